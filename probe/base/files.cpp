@@ -1,0 +1,173 @@
+#include "base/files.h"
+
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+
+#include "base/error.h"
+
+namespace cudaredist {
+namespace {
+
+namespace fs = std::filesystem;
+
+void require_success(const std::error_code& error, const char* action, const std::string& path) {
+  if (error) throw Error(fmt::format("Cannot {} {}: {}.", action, path, error.message()));
+}
+
+void guard(const std::string& path) {
+  if (host_is_windows) return;
+  std::error_code error;
+  fs::permissions(fs::u8path(path), fs::perms::group_write | fs::perms::others_write,
+                  fs::perm_options::remove, error);
+  require_success(error, "protect", path);
+}
+
+}  // namespace
+
+bool is_file(const std::string& path) { return file_status(path).kind == FileStatus::Kind::File; }
+
+bool is_folder(const std::string& path) {
+  return file_status(path).kind == FileStatus::Kind::Folder;
+}
+
+// Not by inode: conda hard-links one package's files into unrelated environments.
+bool same_file(const std::string& left, const std::string& right) {
+  const std::string real = real_path(left);
+  return !real.empty() && (left == right || real == real_path(right));
+}
+
+Strings sorted_names(const std::string& folder) {
+  Strings names = list_folder(folder);
+  std::sort(names.begin(), names.end());
+  return names;
+}
+
+Strings files_below(const std::string& folder) {
+  Strings files;
+  for (const std::string& name : sorted_names(folder)) {
+    const std::string path = join_path(folder, name);
+    std::error_code ignored;
+    if (!fs::is_directory(fs::symlink_status(fs::u8path(path), ignored))) {
+      files.push_back(name);
+      continue;
+    }
+    for (const std::string& file : files_below(path)) files.push_back(join_path(name, file));
+  }
+  return files;
+}
+
+std::string current_folder() { return real_path("."); }
+
+void require_guarded(const std::string& path) {
+  if (!file_status(path).open_to_others) return;
+  throw Error(
+      fmt::format("Another user could have written {}, so it is not trusted.\n"
+                  "Fix: remove it, or set CUDARedist_CACHE_DIR to a folder of your own.",
+                  path));
+}
+
+std::string folder_problem(const std::string& path) {
+  const fs::path native = fs::u8path(path);
+  std::error_code error;
+  const fs::directory_iterator first(native, error);
+  if (!error) return {};
+  if (error == std::errc::too_many_symbolic_link_levels) return "is a loop of links";
+  if (error == std::errc::permission_denied) return "cannot be read (permission denied)";
+  if (is_file(path)) return "is a file, not a folder";
+  std::error_code ignored;
+  if (fs::is_symlink(native, ignored)) {
+    return fmt::format("is a link to {}, which does not exist",
+                       fs::read_symlink(native, ignored).u8string());
+  }
+  if (error == std::errc::no_such_file_or_directory) return "does not exist";
+  return fmt::format("cannot be read ({})", error.message());
+}
+
+InputFile::InputFile(const std::string& path) : stream_(nullptr, std::fclose) {
+  const FileStatus status = file_status(path);
+  if (status.kind == FileStatus::Kind::File) stream_.reset(open_file(path, "rb"));
+  if (!stream_) return;
+  std::setvbuf(stream_.get(), nullptr, _IONBF, 0);
+  size_ = status.size;
+}
+
+std::string InputFile::read(std::uint64_t offset, size_t count) const {
+  if (offset >= size_ || !seek_file(stream_.get(), offset)) return {};
+  std::string bytes(static_cast<size_t>(std::min<std::uint64_t>(count, size_ - offset)), '\0');
+  bytes.resize(std::fread(bytes.data(), 1, bytes.size(), stream_.get()));
+  return bytes;
+}
+
+std::string read_file(const std::string& path, size_t limit) {
+  return InputFile(path).read(0, limit);
+}
+
+void write_file(const std::string& path, std::string_view content) {
+  make_folders(parent_path(path));
+  const std::string draft = fmt::format("{}.{}.tmp", path, process_id());
+  std::FILE* stream = open_file(draft, "wb");
+  bool written = stream != nullptr;
+  if (written) {
+    written = std::fwrite(content.data(), 1, content.size(), stream) == content.size();
+    written = std::fclose(stream) == 0 && written;
+  }
+  if (!written || !rename_path(draft, path)) {
+    const std::string cause = std::strerror(errno);
+    remove_tree(draft);
+    throw Error(fmt::format("Cannot write {}: {}.", path, cause));
+  }
+}
+
+void make_folders(const std::string& path) {
+  if (path.empty() || is_folder(path)) return;
+  std::error_code error;
+  fs::create_directories(fs::u8path(path), error);
+  require_success(error, "make the folder", path);
+}
+
+void make_guarded_folder(const std::string& path) {
+  if (is_folder(path)) return;
+  make_folders(path);
+  guard(path);
+}
+
+void write_guarded_file(const std::string& path, std::string_view content) {
+  write_file(path, content);
+  guard(path);
+}
+
+void touch_file(const std::string& path) {
+  std::error_code ignored;
+  fs::last_write_time(fs::u8path(path), fs::file_time_type::clock::now(), ignored);
+}
+
+void make_link(const std::string& target, const std::string& link) {
+  make_folders(parent_path(link));
+  std::error_code error;
+  if (!host_is_windows) {
+    fs::create_symlink(target, link, error);
+  } else if (is_folder(target)) {
+    // Symbolic links need a privilege on Windows, and hard links one volume.
+    for (const std::string& name : list_folder(target)) {
+      make_link(join_path(target, name), join_path(link, name));
+    }
+  } else {
+    fs::create_hard_link(fs::u8path(target), fs::u8path(link), error);
+    if (error) fs::copy_file(fs::u8path(target), fs::u8path(link), error);
+  }
+  require_success(error, "make the link", link);
+}
+
+bool rename_path(const std::string& from, const std::string& to) {
+  std::error_code error;
+  fs::rename(fs::u8path(from), fs::u8path(to), error);
+  return !error;
+}
+
+void remove_tree(const std::string& path) {
+  std::error_code ignored;
+  fs::remove_all(fs::u8path(path), ignored);
+}
+
+}  // namespace cudaredist
