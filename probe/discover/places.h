@@ -1,0 +1,25 @@
+#pragma once
+
+#include "discover/prefix.h"
+
+namespace cudaredist {
+
+/// Lists the roots that a view stands for, one on a line after the first.
+inline constexpr const char* view_record_name = "cudaredist-view.txt";
+
+/// What an install prefix, an environment or a site-packages holds.
+const Place& read_prefix(Context& context, const std::string& path);
+
+/// The same for any folder that a person would call a root: also its bin, or a parent of archives.
+const Place& read_root(Context& context, const std::string& path);
+
+/// The installation that a compiler belongs to.
+Place read_compiler(Context& context, const std::string& nvcc);
+
+/// Where installers and distributions put toolkits, the default first, then the newest.
+Prefixes standard_prefixes(Context& context);
+
+/// Whether CUDA_PATH is only what Windows' installer set.
+bool is_installer_cuda_path(const Context& context);
+
+}  // namespace cudaredist

@@ -1,0 +1,45 @@
+#pragma once
+
+// The inputs that name a toolkit, and so never fall through to another.
+
+#include "select/search_order.h"
+
+namespace cudaredist {
+
+struct Binding {
+  /// Empty if the input is not set.
+  std::string name;
+  std::string value;
+
+  explicit operator bool() const { return !name.empty(); }
+};
+
+struct Bindings {
+  Binding compiler;
+  Binding root;
+  Binding fetch;
+  /// Of an earlier call in this configure.
+  Strings earlier_roots;
+
+  bool any() const { return compiler || root || fetch || !earlier_roots.empty(); }
+  /// The input that a failure should name.
+  std::string name() const;
+};
+
+/// The enabled compiler, an earlier call, and the CMake variables.
+Bindings bindings_in_variables(Context& context, const Request& request);
+Bindings bindings_in_environment(Context& context, const Request& request);
+
+/// The candidates that all of `bindings` allow. If they disagree, `resolution` gets the failure.
+Candidates bound_candidates(Context& context, const Request& request, Search& search,
+                            const Bindings& bindings, Resolution& resolution);
+
+/// The program in a compiler setting such as "nvcc -ccbin g++", as a full path if it can be found.
+std::string compiler_program(const Context& context, std::string_view setting);
+bool is_clang(const std::string& compiler);
+
+/// These change when a build directory should choose afresh, and when the shell is another.
+std::string variables_fingerprint(Context& context, const Request& request);
+std::string environment_fingerprint(const Context& context);
+
+}  // namespace cudaredist

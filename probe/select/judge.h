@@ -1,0 +1,14 @@
+#pragma once
+
+#include "select/request.h"
+#include "select/resolution.h"
+
+namespace cudaredist {
+
+/// Records in `candidate` whether it serves `request`, or why not and what would mend it.
+void judge(Candidate& candidate, const Request& request);
+
+/// "has no cufft; nvcc is not executable", for components of which some are missing.
+std::string describe_missing(Inventory& inventory, const Components& missing);
+
+}  // namespace cudaredist

@@ -1,0 +1,50 @@
+#include "select/request.h"
+
+#include "base/error.h"
+#include "base/files.h"
+
+namespace cudaredist {
+
+Components Request::wanted() const {
+  Components all = required;
+  append(all, optional);
+  return all;
+}
+
+Components parse_components(std::string_view typed) {
+  Components components;
+  for (const std::string& name : split(unquote(typed), ",; "))
+    add_unique(components, &component_typed(name));
+  return components;
+}
+
+CachedCompiler read_cached_compiler(const std::string& file) {
+  const std::string text = read_file(file);
+  const auto value_of = [&text](const char* suffix) {
+    const std::string_view rest =
+        text_after(text, fmt::format("set(CMAKE_CUDA_COMPILER{} \"", suffix));
+    return std::string(rest.substr(0, rest.find("\")")));
+  };
+  return {value_of(""), value_of("_ID") == "Clang", value_of("_TOOLKIT_ROOT"),
+          Version::leading(value_of("_TOOLKIT_VERSION"))};
+}
+
+void check_component_roots(const Context& context) {
+  for (const Variables* scope : {&context.variables, &context.environment}) {
+    for (const auto& [name, value] : scope->starting_with("CUDARedist_")) {
+      const std::string typed = component_in_root_variable(name);
+      if (typed.empty() || value.empty()) continue;
+      try {
+        if (component_typed(typed).package_name != "cudart") continue;
+      } catch (const UsageError& unknown) {
+        throw UsageError(
+            fmt::format("{} is set, but names no component. {}", name, unknown.what()));
+      }
+      throw UsageError(
+          fmt::format("{} is set, but the runtime is what identifies a toolkit.\nFix: {}", name,
+                      context.setting("ROOT", value)));
+    }
+  }
+}
+
+}  // namespace cudaredist
