@@ -1,0 +1,139 @@
+#include "check/driver.h"
+
+#include "base/files.h"
+#include "catalog/releases.h"
+
+namespace cudaredist {
+namespace {
+
+void ask_nvidia_smi(Context& context, Driver& driver) {
+  std::string program = context.environment.find_program("nvidia-smi");
+  if (program.empty() && !driver.library.empty())
+    program = join_path(parent_path(driver.library), "nvidia-smi");
+  if (!is_file(program)) return;
+  const ProcessResult answer = context.runner.run(
+      {program, "--query-gpu=driver_version,compute_cap,name", "--format=csv,noheader"}, 20);
+  for (const std::string& line : answer.succeeded() ? split(answer.output, "\n") : Strings()) {
+    const Strings fields = split(line, ",");
+    if (fields.size() < 3 || !Version::parse(fields[0]).known()) continue;
+    // A forward-compatibility package makes the library newer than the kernel's driver.
+    if (!driver.version.known()) driver.version = Version::parse(fields[0]);
+    const Version capability = Version::parse(fields[1]);
+    if (capability.known())
+      driver.gpus.push_back({fields[2], capability.part(0) * 10 + capability.part(1)});
+  }
+}
+
+/// Machine code runs on later minors of its major; an "a" form only on its own.
+bool has_machine_code_for(const Gpu& gpu, const std::vector<Architecture>& architectures) {
+  return std::any_of(architectures.begin(), architectures.end(), [&gpu](const Architecture& built) {
+    if (built.number == 0) return true;
+    const bool runs = ends_with(built.name, "a") ? built.number == gpu.architecture
+                                                 : built.number / 10 == gpu.architecture / 10 &&
+                                                       built.number <= gpu.architecture;
+    return built.machine_code && runs;
+  });
+}
+
+bool relies_on_ptx(const Driver& driver, const std::vector<Architecture>& architectures) {
+  if (architectures.empty()) return false;
+  if (std::none_of(architectures.begin(), architectures.end(),
+                   [](const Architecture& built) { return built.machine_code; }))
+    return true;
+  return std::any_of(driver.gpus.begin(), driver.gpus.end(),
+                     [&](const Gpu& gpu) { return !has_machine_code_for(gpu, architectures); });
+}
+
+Findings check_gpus(Inventory& inventory, const Driver& driver) {
+  Findings findings;
+  const Strings supported = driver.gpus.empty() ? Strings() : supported_architectures(inventory);
+  Strings seen;
+  for (const Gpu& gpu : driver.gpus) {
+    const std::string name = std::to_string(gpu.architecture);
+    if (supported.empty() || has(supported, name) || has(seen, name)) continue;
+    seen.push_back(name);
+    std::string fix = "use a CUDA release that has it";
+    const bool too_old = gpu.architecture < Version::leading(supported[0]).major_part();
+    for (const Release& release : all_releases()) {
+      if (!has(release.all_architectures(), name)) continue;
+      fix = fmt::format("use CUDA {} or {}", release.version().text(), too_old ? "older" : "newer");
+      if (!too_old) break;
+    }
+    findings.push_back(
+        {"gpu-unsupported", Severity::Warning,
+         fmt::format("CUDA {} cannot compile for this machine's {} (architecture {}).",
+                     inventory.toolkit().cuda().text(), gpu.name, name),
+         fix});
+  }
+  return findings;
+}
+
+}  // namespace
+
+bool is_stub(const std::string& library) {
+  return file_name(parent_path(real_path(library))) == "stubs";
+}
+
+Driver find_driver(Context& context, bool query) {
+  Driver driver;
+  if (context.target.cross) return driver;
+  Strings folders = context.environment.folders("LD_LIBRARY_PATH");
+  for (const std::string& folder :
+       Strings{"/usr/lib/wsl/lib", std::string("/usr/lib/") + context.target.platform().triplet,
+               "/usr/lib64", "/usr/lib", "/run/opengl-driver/lib"}) {
+    folders.push_back(context.system_root + folder);
+  }
+  for (const std::string& folder : folders) {
+    for (const char* name : {"libcuda.so.1", "libcuda.so.1.1"}) {
+      const std::string library = join_path(folder, name);
+      if (driver.library.empty() && is_file(library) && !is_stub(library)) driver.library = library;
+    }
+  }
+  // WSL's libcuda.so.1.1 is a copy of the Windows driver's, and 1.1 is no version.
+  const Version named = library_file_version(real_path(driver.library));
+  if (named.major_part() >= 100) driver.version = named;
+  if (query) ask_nvidia_smi(context, driver);
+  return driver;
+}
+
+Findings check_driver(Inventory& inventory, const Driver& driver,
+                      const std::vector<Architecture>& architectures) {
+  if (!driver.present()) {
+    return {{"no-driver", Severity::Note,
+             "There is no NVIDIA driver here. Programs can be built, but cannot use a GPU.",
+             "install the driver on the machine that runs them"}};
+  }
+  Findings findings = check_gpus(inventory, driver);
+  if (!driver.version.known()) return findings;
+
+  const Version& cuda = inventory.toolkit().cuda();
+  const int branch = driver.version.major_part();
+  const Release* of_driver = release_of_driver(branch);
+  const Release* of_toolkit = find_release(cuda);
+  const int oldest = oldest_driver_for(cuda.major_part());
+  const std::string older_toolkit =
+      of_driver != nullptr ? fmt::format(", or use CUDA {}", of_driver->version().text()) : "";
+  if (branch < oldest) {
+    findings.push_back(
+        {"driver-too-old", Severity::Warning,
+         fmt::format(
+             "Programs built with CUDA {} need driver {} or newer, and this machine has {}.",
+             cuda.major_part(), oldest, driver.version.text()),
+         fmt::format("upgrade the driver to {} or newer{}", oldest, older_toolkit)});
+    return findings;
+  }
+  // Past the last branch that we have a record of, a driver may know any release.
+  const bool certain = of_driver != nullptr && (of_driver->driver == branch ||
+                                                (of_toolkit != nullptr && of_toolkit->driver != 0));
+  if (certain && of_driver->version() < cuda && relies_on_ptx(driver, architectures)) {
+    findings.push_back(
+        {"ptx-newer-than-driver", Severity::Warning,
+         fmt::format("These architectures rely on PTX, and driver {} (CUDA {}) cannot compile PTX "
+                     "from CUDA {}.",
+                     driver.version.text(), of_driver->version().text(), cuda.text()),
+         "add the GPU's own architecture to the list, upgrade the driver" + older_toolkit});
+  }
+  return findings;
+}
+
+}  // namespace cudaredist

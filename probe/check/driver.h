@@ -1,0 +1,32 @@
+#pragma once
+
+#include "check/architectures.h"
+
+namespace cudaredist {
+
+struct Gpu {
+  std::string name;
+  /// 90 for compute capability 9.0.
+  int architecture = 0;
+};
+
+struct Driver {
+  /// The run-time libcuda; empty if there is none.
+  std::string library;
+  Version version;
+  std::vector<Gpu> gpus;
+
+  bool present() const { return !library.empty() || version.known(); }
+};
+
+/// With `query`, nvidia-smi is asked too, which can take seconds.
+Driver find_driver(Context& context, bool query);
+
+/// Never an error: the machine that builds may not be the one that runs.
+Findings check_driver(Inventory& inventory, const Driver& driver,
+                      const std::vector<Architecture>& architectures);
+
+/// Whether a library is one that exists only to be linked against.
+bool is_stub(const std::string& library);
+
+}  // namespace cudaredist

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "redist/cache.h"
+#include "redist/mirror.h"
+
+namespace cudaredist {
+
+/// Brings manifests and archives from the mirror into the cache, by way of transfer.cmake.
+class Downloader {
+ public:
+  explicit Downloader(Context& context);
+
+  /// Throws if the mirror has none, or a broken one.
+  Archives manifest(const std::string& product, const std::string& label);
+  /// Gets several side by side. Returns the labels that the mirror has.
+  Strings gather_manifests(const std::string& product, const Strings& labels);
+  /// The root of each unpacked archive.
+  Strings unpack(const Archives& archives);
+
+  const Mirror& mirror() const { return mirror_; }
+
+ private:
+  struct Job {
+    std::string source;
+    std::string destination;
+    /// Null for a manifest.
+    const Archive* archive;
+  };
+  /// The error of each job; empty for one that succeeded.
+  Strings transfer(const std::vector<Job>& jobs);
+  Job manifest_job(const std::string& product, const std::string& label) const;
+  void announce(const std::vector<Job>& jobs) const;
+
+  Context& context_;
+  Cache cache_;
+  Mirror mirror_;
+  bool quiet_;
+};
+
+}  // namespace cudaredist

@@ -1,0 +1,123 @@
+#include "redist/fetch.h"
+
+#include "base/error.h"
+#include "base/files.h"
+#include "redist/downloader.h"
+#include "redist/plan.h"
+
+namespace cudaredist {
+namespace {
+
+/// Picks archives from the lock file, and asks a manifest only for what that does not have.
+class Planner {
+ public:
+  Planner(Downloader& downloader, Archives locked)
+      : downloader_(downloader), locked_(std::move(locked)) {}
+
+  const Archives& locked() const { return locked_; }
+
+  const Archives& manifest(const std::string& product, const std::string& label) {
+    if (manifests_.count(product) == 0) manifests_[product] = downloader_.manifest(product, label);
+    return manifests_[product];
+  }
+
+  std::optional<Archive> pick(const Wish& wish, const std::string& label, const Version& cuda) {
+    const std::string product = wish.package->redist_product();
+    Archives of_release;
+    for (const Archive& archive : locked_) {
+      if (archive.product == product && archive.release == label) of_release.push_back(archive);
+    }
+    const Archive* archive = find_archive(of_release, wish, cuda);
+    if (archive == nullptr) archive = find_archive(manifest(product, label), wish, cuda);
+    return archive != nullptr ? std::optional(*archive) : std::nullopt;
+  }
+
+ private:
+  Downloader& downloader_;
+  Archives locked_;
+  std::map<std::string, Archives> manifests_;
+};
+
+const Platform& platform_to_fetch(const Context& context, Planner& planner,
+                                  const std::string& label) {
+  const Target& target = context.target;
+  std::vector<const Platform*> listed;
+  for (const Platform* platform : target.platforms.size() > 1 ? target.platforms : listed) {
+    const bool settled = !listed.empty() && !target.ambiguous;
+    if (!settled &&
+        planner.pick({&package_named("cudart"), platform, false}, label, Version::parse(label)))
+      listed.push_back(platform);
+  }
+  if (listed.size() > 1) {
+    throw Error(fmt::format("CUDA {} has archives for Arm servers and for Jetson.\nFix: {} or {}",
+                            label, context.setting("PLATFORM", listed[0]->name),
+                            context.setting("PLATFORM", listed[1]->name)));
+  }
+  return listed.empty() ? target.platform() : *listed[0];
+}
+
+void extend_lock_file(const std::string& path, const Archives& used) {
+  // Read again, as another build may have added to it during the download.
+  Archives archives = read_lock_file(path);
+  const size_t before = archives.size();
+  for (const Archive& archive : used) {
+    const auto is_same = [&archive](const Archive& other) {
+      return other.release == archive.release && other.relative_path == archive.relative_path &&
+             other.product == archive.product;
+    };
+    if (std::none_of(archives.begin(), archives.end(), is_same)) archives.push_back(archive);
+  }
+  if (archives.size() != before)
+    write_file(is_file(path) ? real_path(path) : path, lock_file_text(archives));
+}
+
+}  // namespace
+
+Strings fetch_toolkit(Context& context, const std::string& order, const Request& request) {
+  const FetchOrder parsed = FetchOrder::parse(order);
+  const std::string lock_file = context.absolute(context.input("CUDARedist_LOCK_FILE"));
+  Downloader downloader(context);
+  Planner planner(downloader, lock_file.empty() ? Archives() : read_lock_file(lock_file));
+  const std::string cuda_label = parsed.cuda_label(planner.locked());
+  const Version cuda = Version::parse(cuda_label);
+  if (!request.range.accepts(cuda)) {
+    throw Error(fmt::format("CUDARedist_FETCH names CUDA {}, but its {}.\nFix: fetch {}",
+                            cuda_label, request.range.refusal(), request.range.wanted()));
+  }
+
+  Components required = parsed.components;
+  append(required, request.required);
+  if (request.prefer_nvcc) required.push_back(&component_named("nvcc"));
+  Components optional;
+  for (const Component* component : request.optional) {
+    if (!component->package().is_product()) optional.push_back(component);
+  }
+  const Platform& target = platform_to_fetch(context, planner, cuda_label);
+  const auto hosts = platforms_of(host_system(), host_processor());
+  const Platform& host = context.target.cross && !hosts.empty() ? *hosts[0] : target;
+
+  Archives archives;
+  Strings unlisted;
+  for (const Wish& wish : wishes_for(required, optional, cuda, host, target)) {
+    const std::string product = wish.package->redist_product();
+    // A product with no release in the order is looked for on this machine.
+    if (product != "cuda" && parsed.products.count(product) == 0) continue;
+    const std::string& label = product == "cuda" ? cuda_label : parsed.products.at(product);
+    if (const std::optional<Archive> archive = planner.pick(wish, label, cuda)) {
+      archives.push_back(*archive);
+    } else if (!wish.optional) {
+      unlisted.push_back(fmt::format("{} {} lists {}.", product, label,
+                                     why_not_listed(planner.manifest(product, label), wish, cuda)));
+    }
+  }
+  if (!unlisted.empty())
+    throw Error(join(unlisted, "\n") +
+                "\nFix: fetch another release; cudaredist matrix shows which have what.");
+
+  Strings roots = downloader.unpack(archives);
+  if (!lock_file.empty()) extend_lock_file(lock_file, archives);
+  for (std::string& root : roots) root = real_path(root);
+  return roots;
+}
+
+}  // namespace cudaredist
