@@ -1,0 +1,40 @@
+#[=======================================================================[.rst:
+CUDARedistOverride
+------------------
+
+Gives CUDARedist's toolkit to a project that was not written for it::
+
+  cmake -B build -DCMAKE_PROJECT_TOP_LEVEL_INCLUDES=/path/to/CUDARedistOverride.cmake
+
+It serves ``project(... CUDA)``, ``enable_language(CUDA)``, ``check_language(CUDA)``,
+``find_package(CUDAToolkit)``, ``include(FindCUDAToolkit)`` and ``find_package(CUDA)``, and steers
+the project's own finders for cuDNN and NCCL. It takes FindCUDARedist's inputs.
+#]=======================================================================]
+
+include_guard(GLOBAL)
+include("${CMAKE_CURRENT_LIST_DIR}/private/ask.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/private/redirect.cmake")
+set_property(GLOBAL PROPERTY _cudaredist_overriding TRUE)
+
+_cudaredist_redirect(cudatoolkit override/CUDAToolkitConfig.cmake)
+_cudaredist_redirect(cuda override/CUDAConfig.cmake)
+list(PREPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}/override" "${CMAKE_CURRENT_LIST_DIR}")
+list(PREPEND CMAKE_INCLUDE_PATH "${CMAKE_BINARY_DIR}/_cudaredist/products/include")
+list(PREPEND CMAKE_LIBRARY_PATH "${CMAKE_BINARY_DIR}/_cudaredist/products/lib")
+
+# The toolkit is chosen when the project first asks, so that its version request counts. Only two
+# things cannot wait: its finders on a first run, and a compiler whose toolkit has moved.
+if(
+  NOT _cudaredist_kept_roots
+  OR (_cudaredist_kept_compiler AND NOT EXISTS "${_cudaredist_kept_compiler}")
+)
+  _cudaredist_require(prepare)
+endif()
+if(
+  CMAKE_CUDA_COMPILER
+  AND EXISTS "${CMAKE_BINARY_DIR}/CMakeFiles/${CMAKE_VERSION}/CMakeCUDACompiler.cmake"
+)
+  _cudaredist_hook(FALSE)
+else()
+  _cudaredist_hook(TRUE)
+endif()

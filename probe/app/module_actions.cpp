@@ -1,0 +1,256 @@
+#include "app/module_actions.h"
+
+#include "app/module_call.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "check/environment.h"
+#include "emit/cmake_results.h"
+#include "emit/cmake_targets.h"
+#include "emit/driver_stub.h"
+#include "emit/report.h"
+#include "select/bindings.h"
+
+namespace cudaredist {
+namespace {
+
+bool is_overriding(const ModuleCall& call) { return is_on(call.variable("overriding")); }
+
+bool compiles_with_clang(const ModuleCall& call) {
+  const std::string& compiler = call.variable("CMAKE_CUDA_COMPILER");
+  return is_clang(is_on(compiler) ? compiler : call.context.environment.get("CUDACXX"));
+}
+
+void add_override_wishes(ModuleCall& call) {
+  if (!is_overriding(call)) return;
+  call.request.prefer_nvcc = true;
+  call.request.sought = {&component_named("cudnn"), &component_named("nccl")};
+}
+
+void print_report(ModuleCall& call) {
+  if (!is_on(call.context.input("CUDARedist_DIAGNOSE")) || is_on(call.variable("diagnosed")))
+    return;
+  const Diagnosis diagnosis = diagnose(call.context, call.request, call.resolution);
+  const std::string text = "CUDARedist: " + report_text(call.resolution, diagnosis, false);
+  call.script.set_global("_cudaredist_diagnosed", "TRUE");
+  call.script.message("STATUS", text);
+  if (Version::leading(call.variable("CMAKE_VERSION")) >= Version{{3, 26}})
+    call.script.message("CONFIGURE_LOG", text);
+}
+
+/// What find_package does for any of the three package names, up to the results.
+void find(ModuleCall& call) {
+  add_override_wishes(call);
+  try {
+    call.resolve();
+  } catch (const Error&) {
+    if (!call.resolution.headline.empty()) print_report(call);
+    throw;
+  }
+  print_report(call);
+  Inventory& inventory = *call.resolution.chosen;
+  const bool host_compiler_matters =
+      call.request.asks_for("nvcc") && !call.request.memory.cached.exists() &&
+      !compiles_with_clang(call) && call.variable("package") == "CUDARedist";
+  call.report(check_request(inventory, call.request, host_compiler_matters));
+  call.commit();
+  if (is_overriding(call)) emit_product_hints(call.script, *call.view);
+
+  const std::string& package = call.variable("package");
+  const std::string line = fmt::format("Found {}: {} (found version \"{}\", {})", package,
+                                       inventory.toolkit().main->root, inventory.version().text(),
+                                       layout_name(inventory.toolkit().layout()));
+  const std::string memory = "_cudaredist_kept_announced_" + package;
+  if (package != "CUDA" && call.variable(memory) != line && !is_on(call.variable("quiet"))) {
+    call.say(line);
+    call.script.set_cached(memory, line);
+  }
+}
+
+void find_ours(ModuleCall& call) {
+  call.request.required = parse_components(call.variable("required"));
+  for (const std::string& name : split(call.variable("optional"), ";")) {
+    try {
+      add_unique(call.request.optional, &component_typed(name));
+    } catch (const UsageError& unknown) {
+      call.say(fmt::format("CUDARedist: {}", unknown.what()));
+    }
+  }
+  find(call);
+  const View& view = *call.view;
+  if (has(call.request.wanted(), &component_named("cuda_driver"))) view.generate_stub();
+  if (call.request.asks_for("nvcc")) call.script.set_global("_cudaredist_wants_nvcc", "TRUE");
+  call.script.set("CUDARedist_FOUND", "TRUE");
+  emit_results(call.script, view, call.request.wanted());
+  for (const std::string& name :
+       split(call.variable("required") + ";" + call.variable("optional"), ";")) {
+    const Component* component = find_component(name);
+    const bool found = component != nullptr && view.inventory().find(*component) != nullptr;
+    call.script.set(cmake_word(fmt::format("CUDARedist_{}_FOUND", name)), found ? "TRUE" : "FALSE");
+  }
+  if (call.variable("CMAKE_SCRIPT_MODE_FILE").empty())
+    emit_targets(call.script, view, {"CUDARedist", "", false, is_on(call.variable("some_exist"))});
+}
+
+void find_toolkit(ModuleCall& call) {
+  // FindCUDAToolkit ignores components, so here they are only wishes.
+  for (const std::string& name :
+       split(call.variable("required") + ";" + call.variable("optional"), ";")) {
+    if (const Component* component = find_component(name))
+      add_unique(call.request.optional, component);
+  }
+  find(call);
+  // Projects link CUDA_cuda_driver_LIBRARY and -lcuda too, which no build rule could wait for.
+  call.view->generate_stub();
+  call.script.set("CUDAToolkit_FOUND", "TRUE");
+  emit_toolkit_results(call.script, *call.view);
+  const bool renamed = Version::leading(call.variable("CMAKE_VERSION")) >= Version{{4, 5}};
+  emit_targets(call.script, *call.view,
+               {renamed ? "CUDAToolkit" : "CUDA", renamed ? "CUDA" : "", true,
+                is_on(call.variable("some_exist"))});
+  // FindCUDAToolkit makes this one on the side, and projects rely on that.
+  if (!call.context.target.windows()) {
+    call.script.line(
+        "if(NOT TARGET Threads::Threads)\nadd_library(Threads::Threads INTERFACE IMPORTED)\n"
+        "set_target_properties(Threads::Threads PROPERTIES INTERFACE_LINK_LIBRARIES "
+        "pthread)\nendif()");
+  }
+}
+
+void find_legacy(ModuleCall& call) {
+  call.request.required = {&component_named("nvcc")};
+  find(call);
+  call.view->generate_stub();
+  emit_legacy_inputs(call.script, *call.view);
+  call.script.set("_cudaredist_legacy_ready", "TRUE");
+}
+
+/// Before the project has said what it wants: nothing is bound, but its finders have something to
+/// find.
+void prepare(ModuleCall& call) {
+  add_override_wishes(call);
+  try {
+    call.resolve();
+  } catch (const Error&) {
+    // A cached compiler whose toolkit has gone would only get CMake's own, vaguer error.
+    if (call.request.memory.cached.exists()) throw;
+    return;
+  }
+  call.view->update();
+  emit_product_hints(call.script, *call.view);
+}
+
+/// Runs just before check_language(CUDA) or enable_language(CUDA) looks for a compiler.
+void offer_compiler(ModuleCall& call, bool enabling) {
+  add_override_wishes(call);
+  call.request.required = {&component_named("nvcc")};
+  call.resolve();
+  call.commit();
+  const View& view = *call.view;
+  CMakeScript& script = call.script;
+  view.generate_stub();
+  if (is_overriding(call)) emit_product_hints(script, view);
+
+  const bool clang = compiles_with_clang(call);
+  const std::string& named = call.variable("CMAKE_CUDA_COMPILER");
+  if (clang) {
+    script.set_environment("CUDAToolkit_ROOT", view.folder());
+    if (enabling) script.call("set", "CUDAToolkit_ROOT", view.folder(), " PARENT_SCOPE");
+    script.set_cached("_cudaredist_kept_compiler", view.compiler());
+    return;
+  }
+  if (!is_on(named) || named == call.request.memory.our_compiler) {
+    // The user's CUDACXX may carry options after the program.
+    const std::string& setting = call.context.environment.get("CUDACXX");
+    const bool options =
+        !is_file(setting) && contains(setting, " -") && !contains(view.compiler(), " ");
+    script.set_environment("CUDACXX",
+                           view.compiler() + (options ? setting.substr(setting.find(" -")) : ""));
+    script.set_cached("_cudaredist_kept_compiler", view.compiler());
+  } else if (view.is_linked() && !call.context.target.windows()) {
+    // The user's own spelling must stay in the cache. As it lies, that nvcc may not find its parts.
+    const std::string flags =
+        fmt::format(R"( -I"{}/include" -L"{}")", view.folder(), view.library_folder());
+    const std::string& cached = call.variable("CMAKE_CUDA_FLAGS");
+    const std::string& own = cached.empty() ? call.context.environment.get("CUDAFLAGS") : cached;
+    if (!contains(own, flags))
+      script.call("set", "CMAKE_CUDA_FLAGS", own + flags,
+                  " CACHE STRING \"Flags used by the CUDA compiler\" FORCE");
+  }
+  if (contains(call.variable("CMAKE_GENERATOR"), "Visual Studio")) return;
+
+  Inventory& inventory = *call.resolution.chosen;
+  const HostCompiler host = host_compiler_for(inventory);
+  if (host.must_be_named) {
+    script.set_environment("CUDAHOSTCXX", host.path);
+    if (call.context.environment.get("CUDAHOSTCXX").empty() ||
+        !call.variable("host_compiler").empty()) {
+      script.set_global("_cudaredist_host_compiler", host.path);
+    }
+  }
+  Findings findings = check_host_compiler(inventory, host);
+  if (enabling) append(findings, check_targets(inventory, listed_architectures(call.context)));
+  call.report(findings);
+}
+
+/// At the end of the configure, when the compilers, flags and architectures are final.
+void verify(ModuleCall& call) {
+  add_override_wishes(call);
+  call.resolve();
+  call.commit();
+  if (call.request.memory.language_enabled)
+    call.report(check_linker_flags(*call.resolution.chosen, call.variable("linker_flags")));
+  if (call.request.memory.language_enabled && call.request.memory.cached.is_clang) return;
+  if (call.request.memory.language_enabled || is_on(call.variable("wants_nvcc"))) {
+    call.report(check_targets(*call.resolution.chosen,
+                              parse_architectures(call.variable("architectures"))));
+  }
+}
+
+void filter(ModuleCall& call) {
+  if (call.request.memory.earlier_roots.empty())
+    throw Error(
+        "cudaredist_filter_architectures() needs a successful find_package(CUDARedist) first.");
+  call.request.required = {&component_named("nvcc")};
+  call.resolve();
+  call.script.set("_cudaredist_architectures",
+                  filter_architectures(*call.resolution.chosen,
+                                       parse_architectures(call.variable("architectures"))));
+}
+
+void act(ModuleCall& call, const std::string& action) {
+  const std::string& package = call.variable("package");
+  if (action == "find" && package == "CUDAToolkit") return find_toolkit(call);
+  if (action == "find" && package == "CUDA") return find_legacy(call);
+  if (action == "find") return find_ours(call);
+  if (action == "prepare") return prepare(call);
+  if (action == "check_language" || action == "enable_language")
+    return offer_compiler(call, action == "enable_language");
+  if (action == "verify") return verify(call);
+  if (action == "filter") return filter(call);
+  throw Error(fmt::format("This probe does not know the action '{}'.", action));
+}
+
+}  // namespace
+
+std::string answer_module(const Variables& variables, const Variables& environment) {
+  const std::string& action = variables.get("action");
+  if (action == "stub") {
+    write_driver_stub(variables.get("include_dir"),
+                      platform_named(variables.get("CUDARedist_PLATFORM")).machine,
+                      variables.get("output"));
+    return {};
+  }
+  CMakeScript script;
+  script.line("# CUDARedist " CUDAREDIST_VERSION);
+  try {
+    Context context(Context::Caller::Module, variables, environment);
+    ModuleCall call(context, script);
+    act(call, action);
+    context.runner.save();
+  } catch (const Error& error) {
+    script.set("_cudaredist_failure", error.what());
+  }
+  return script.text();
+}
+
+}  // namespace cudaredist

@@ -1,0 +1,130 @@
+#include "app/module_call.h"
+
+#include "app/inputs.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "emit/cmake_results.h"
+#include "emit/report.h"
+#include "select/bindings.h"
+#include "select/choose.h"
+
+namespace cudaredist {
+
+ModuleCall::ModuleCall(Context& call_context, CMakeScript& call_script)
+    : context(call_context),
+      script(call_script),
+      request(new_request(context, variable("version"), "")),
+      quiet_(is_on(variable("quiet"))) {
+  Memory& memory = request.memory;
+  memory.earlier_roots = split(variable("roots"), ";");
+  memory.roots = split(variable("_cudaredist_kept_roots"), ";");
+  memory.variables = variable("_cudaredist_kept_variables");
+  memory.environment = variable("_cudaredist_kept_environment");
+  memory.our_compiler = variable("_cudaredist_kept_compiler");
+  memory.language_enabled = has(split(variable("languages"), ";"), "CUDA");
+  // Without its cache, CMake is about to throw that file away.
+  if (is_on(variable("CMAKE_PLATFORM_INFO_INITIALIZED"))) {
+    memory.cached =
+        read_cached_compiler(fmt::format("{}/CMakeFiles/{}/CMakeCUDACompiler.cmake",
+                                         variable("CMAKE_BINARY_DIR"), variable("CMAKE_VERSION")));
+  }
+}
+
+void ModuleCall::say(const std::string& line) {
+  if (!quiet_) script.message("STATUS", line);
+}
+
+bool ModuleCall::is_compiled_through_view() const {
+  const CachedCompiler& cached = request.memory.cached;
+  return cached.exists() && is_inside(cached.is_clang ? cached.toolkit_root : cached.path,
+                                      View::linked_folder(variable("state_dir")));
+}
+
+void ModuleCall::require_cached_compiler() const {
+  const CachedCompiler& cached = request.memory.cached;
+  if (!cached.exists()) return;
+  Inventory& inventory = *resolution.chosen;
+  const Version version = inventory.version_of_compiler();
+  const bool same_version = !cached.toolkit_version.known() || cached.toolkit_version == version;
+  // A compiler of the user's has been matched with the toolkit already.
+  const std::string nvcc =
+      cached.is_clang ? cached.toolkit_root + "/bin/nvcc" + program_suffix : cached.path;
+  const bool bound = nvcc != request.memory.our_compiler &&
+                     (request.memory.language_enabled || nvcc == variable("CMAKE_CUDA_COMPILER"));
+  const bool same_place = bound || is_compiled_through_view() ||
+                          is_inside(real_path(nvcc), inventory.toolkit().main->root) ||
+                          same_file(nvcc, inventory.nvcc_path());
+  if (same_version && same_place) return;
+  throw Error(
+      fmt::format("This build directory was set up to compile with CUDA {} ({}), but the toolkit "
+                  "is now CUDA {} in {}.\n"
+                  "CMake cannot change the compiler of a build directory.\nFix: cmake --fresh",
+                  cached.toolkit_version.text(), nvcc, inventory.version().text(),
+                  inventory.toolkit().main->root));
+}
+
+void ModuleCall::resolve() {
+  resolution = choose(context, request);
+  if (!resolution.chosen) throw Error(failure_text(resolution));
+  require_cached_compiler();
+  view.emplace(*resolution.chosen, variable("state_dir"), is_compiled_through_view());
+}
+
+void ModuleCall::report(const Findings& findings) {
+  // Several calls in one configure meet the same findings.
+  Strings reported = split(variable("reported"), ";");
+  Strings errors;
+  for (const Finding& finding : findings) {
+    if (finding.severity == Severity::Error) errors.push_back(finding_text(finding));
+    const std::string identity = fingerprint(finding.message);
+    if (quiet_ || finding.severity == Severity::Note || has(reported, identity)) continue;
+    reported.push_back(identity);
+    script.set_global("_cudaredist_reported", join(reported, ";"));
+    if (finding.severity == Severity::Warning) script.message("WARNING", finding_text(finding));
+    const std::string annotation = annotations(context, {finding});
+    if (!annotation.empty()) script.message("NOTICE", trim(annotation));
+  }
+  if (!errors.empty()) throw Error(join(errors, "\n"));
+}
+
+void ModuleCall::keep(const char* name, const std::string& value) {
+  if (variable(name) != value) script.set_cached(name, value);
+}
+
+void ModuleCall::commit() {
+  Inventory& inventory = *resolution.chosen;
+  const Memory& memory = request.memory;
+  view->update();
+  const std::string roots = join(inventory.toolkit().roots(), ";");
+  script.set_global("_cudaredist_roots", roots);
+  keep("_cudaredist_kept_roots", roots);
+  const bool fetched = !context.input("CUDARedist_FETCH").empty();
+  if (memory.earlier_roots.empty() || fetched)
+    keep("_cudaredist_kept_variables", variables_fingerprint(context, request));
+  if (memory.earlier_roots.empty()) {
+    for (const std::string& note : resolution.notes) say("CUDARedist: " + note);
+    if (resolution.origin != "this build directory")
+      keep("_cudaredist_kept_environment", environment_fingerprint(context));
+    // check_language() cached our last toolkit's compiler, but the language was never enabled.
+    const std::string& compiler = variable("CMAKE_CUDA_COMPILER");
+    if (!memory.cached.exists() && !compiler.empty() && compiler == memory.our_compiler &&
+        compiler != view->compiler()) {
+      script.unset("CMAKE_CUDA_COMPILER CACHE");
+    }
+  }
+  if (!variable("CMAKE_SCRIPT_MODE_FILE").empty()) return;
+
+  script.call("set_property", "DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS",
+              join(version_files(inventory), ";"));
+  const bool elf = !context.target.windows();
+  script.set_global(
+      "_cudaredist_runtime_dirs",
+      elf ? join(context.without_system_folders(view->runtime_library_dirs()), ";") : "");
+  script.set_global("_cudaredist_stubs_dir", elf ? view->stubs_folder() : "");
+  if (view->has_overlays()) script.set_global("_cudaredist_always_rpath", "TRUE");
+  if (!is_on(variable("hooked")))
+    script.line(
+        fmt::format("_cudaredist_hook({})", !memory.cached.exists() && !memory.language_enabled));
+}
+
+}  // namespace cudaredist
