@@ -6,44 +6,6 @@
 include_guard(GLOBAL)
 include(FetchContent)
 
-# name: version, target, Debian package, header folder, URL, SHA-256
-set(
-  cudaredist_pin_fmt
-  9
-  fmt::fmt-header-only
-  libfmt-dev
-  include
-  https://github.com/fmtlib/fmt/archive/12.2.0.tar.gz
-  8b852bb5aa6e7d8564f9e81394055395dd1d1936d38dfd3a17792a02bebd7af0
-)
-set(
-  cudaredist_pin_nlohmann_json
-  3.11
-  nlohmann_json::nlohmann_json
-  nlohmann-json3-dev
-  include
-  https://github.com/nlohmann/json/archive/v3.12.0.tar.gz
-  4b92eb0c06d10683f7447ce9406cb97cd4b453be18d7279320f7b2f025c10187
-)
-set(
-  cudaredist_pin_CLI11
-  2.1
-  CLI11::CLI11
-  libcli11-dev
-  include
-  https://github.com/CLIUtils/CLI11/archive/v2.7.2.tar.gz
-  46eef3101da70852ec7af026e09d485ccee81813331c8c6052d39344443b83da
-)
-set(
-  cudaredist_pin_Catch2
-  2.13
-  Catch2::Catch2
-  catch2
-  extras
-  https://github.com/catchorg/Catch2/archive/v3.16.0.tar.gz
-  0957cae5821b17ce07f0833aaa52b5137643a8382203221f363a8303c109af34
-)
-
 # Sets `source` to the unpacked archive.
 function(cudaredist_download_dependency name)
   string(TOUPPER ${name} upper)
@@ -80,7 +42,45 @@ function(cudaredist_download_dependency name)
 endfunction()
 
 function(cudaredist_dependency name)
-  set(pin ${cudaredist_pin_${name}})
+  # Oldest version, target, Debian package, header folder, URL, SHA-256
+  set(
+    pin_fmt
+    9
+    fmt::fmt-header-only
+    libfmt-dev
+    include
+    https://github.com/fmtlib/fmt/archive/12.2.0.tar.gz
+    8b852bb5aa6e7d8564f9e81394055395dd1d1936d38dfd3a17792a02bebd7af0
+  )
+  set(
+    pin_nlohmann_json
+    3.11
+    nlohmann_json::nlohmann_json
+    nlohmann-json3-dev
+    include
+    https://github.com/nlohmann/json/archive/v3.12.0.tar.gz
+    4b92eb0c06d10683f7447ce9406cb97cd4b453be18d7279320f7b2f025c10187
+  )
+  set(
+    pin_CLI11
+    2.1
+    CLI11::CLI11
+    libcli11-dev
+    include
+    https://github.com/CLIUtils/CLI11/archive/v2.7.2.tar.gz
+    46eef3101da70852ec7af026e09d485ccee81813331c8c6052d39344443b83da
+  )
+  set(
+    pin_Catch2
+    2.13
+    Catch2::Catch2
+    catch2
+    extras
+    https://github.com/catchorg/Catch2/archive/v3.16.0.tar.gz
+    0957cae5821b17ce07f0833aaa52b5137643a8382203221f363a8303c109af34
+  )
+
+  set(pin ${pin_${name}})
   list(
     POP_FRONT pin
     oldest

@@ -76,6 +76,10 @@ Inventory::Lookup Inventory::look_up_headers(const Component& component, const P
     if (has(toolkit_.tools_only, prefix) && !portable) continue;
     const std::string folder = prefix->include_dir_of(component);
     if (folder.empty()) continue;
+    // CCCL states no CUDA version, but it moved into a folder of its own with 13.
+    const bool lent = component.name == "cccl" && prefix != toolkit_.main &&
+                      !source_of(component.package()).rooted;
+    if (lent && has(prefix->include_dirs, folder) == (cuda_major() >= 13)) continue;
     const Version version = macro_version(component.package(), folder);
     if (component.package().fits(version, cuda_major())) {
       return {Item{&component, prefix.get(), {}, {}, folder, {}}, {}, {}};

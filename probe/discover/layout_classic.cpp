@@ -133,7 +133,8 @@ Prefixes finish_prefix(const Context& context, const std::shared_ptr<Prefix>& pr
 Prefixes read_classic(const Context& context, const Folder& folder) {
   const bool installed = folder.holds("targets") || folder.holds("lib64") ||
                          folder.holds("version.json") || folder.holds("version.txt") ||
-                         folder.holds("extras");
+                         folder.holds("extras") ||
+                         (context.target.windows() && !ends_with(folder.path, "-archive"));
   const auto prefix =
       new_prefix(context, folder.path, installed ? Layout::Installer : Layout::Archives);
   add_usual_folders(context, folder, *prefix);

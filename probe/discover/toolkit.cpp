@@ -22,6 +22,7 @@ Version release_of(Context& context, Prefix& prefix) {
   }
   const auto [package, record] = record_in_name(prefix.root);
   if (package != nullptr && package->follows_cuda_release()) return record.version.release();
+  if (package != nullptr && package->follows_cuda_major()) return record.version.first(1);
   Version shown;
   for (const char* name : {"cudart", "nvrtc_builtins"}) {
     for (const std::string& file : prefix.library_files(component_named(name))) {
