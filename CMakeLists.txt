@@ -36,6 +36,7 @@ endif()
 
 add_subdirectory(probe)
 include(probe/cmake/install.cmake)
+include(probe/cmake/package.cmake)
 
 if(CUDAREDIST_BUILD_TESTS)
   enable_testing()

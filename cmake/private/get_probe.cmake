@@ -25,7 +25,7 @@ function(_cudaredist_probe_key sources)
   set(key "${key}" PARENT_SCOPE)
 endfunction()
 
-# Sets `folder` to this user's place for built probes, or to "" if it cannot be written.
+# Sets `folder` to this user's place for built probes, or to "" if there is none.
 function(_cudaredist_probe_cache)
   set(folder "" PARENT_SCOPE)
   if(CUDARedist_CACHE_DIR)
@@ -42,15 +42,7 @@ function(_cudaredist_probe_cache)
     return()
   endif()
   _cudaredist_clean_path(cache)
-  execute_process(COMMAND "${CMAKE_COMMAND}" -E make_directory "${cache}/v1/probes" ERROR_QUIET)
-  execute_process(
-    COMMAND "${CMAKE_COMMAND}" -E touch "${cache}/v1/probes/${key}.lock"
-    RESULT_VARIABLE failed
-    ERROR_QUIET
-  )
-  if(NOT failed)
-    set(folder "${cache}/v1/probes/${key}" PARENT_SCOPE)
-  endif()
+  set(folder "${cache}/v1/probes/${key}" PARENT_SCOPE)
 endfunction()
 
 function(_cudaredist_clean_path variable)
@@ -64,7 +56,7 @@ endfunction()
 # Copies the cached probe to `probe`, unless another user could have written it. Checking and copying
 # happen inside its folder, so that swapping the folder in between gains nothing.
 function(_cudaredist_take_cached_probe)
-  if(NOT EXISTS "${folder}/${name}")
+  if(NOT folder OR NOT EXISTS "${folder}/${name}")
     return()
   elseif(CMAKE_HOST_WIN32)
     file(COPY_FILE "${folder}/${name}" "${probe}" RESULT ignored)
@@ -218,9 +210,22 @@ endfunction()
 function(_cudaredist_provide_probe)
   file(MAKE_DIRECTORY "${state_dir}/probe-${key}")
   _cudaredist_probe_cache()
-  if(folder)
-    file(LOCK "${folder}.lock" GUARD FUNCTION TIMEOUT 900 RESULT_VARIABLE ignored)
-    _cudaredist_take_cached_probe()
+  _cudaredist_take_cached_probe()
+  if(folder AND NOT EXISTS "${probe}")
+    # Through cmake -E, since file() cannot survive a folder that is not writable.
+    cmake_path(GET folder PARENT_PATH parent)
+    execute_process(COMMAND "${CMAKE_COMMAND}" -E make_directory "${parent}" ERROR_QUIET)
+    execute_process(
+      COMMAND "${CMAKE_COMMAND}" -E touch "${folder}.lock"
+      RESULT_VARIABLE failed
+      ERROR_QUIET
+    )
+    if(failed)
+      set(folder "")
+    else()
+      file(LOCK "${folder}.lock" GUARD FUNCTION TIMEOUT 900 RESULT_VARIABLE ignored)
+      _cudaredist_take_cached_probe()
+    endif()
   endif()
   if(EXISTS "${probe}")
     return()
@@ -230,9 +235,21 @@ function(_cudaredist_provide_probe)
   set(problem "${problem}" PARENT_SCOPE)
   if(folder AND NOT problem)
     set(mine OWNER_READ OWNER_WRITE OWNER_EXECUTE)
-    file(REMOVE_RECURSE "${folder}" "${folder}.new")
-    file(COPY "${probe}" DESTINATION "${folder}.new" FILE_PERMISSIONS ${mine})
-    file(CHMOD "${folder}.new" PERMISSIONS ${mine})
-    file(RENAME "${folder}.new" "${folder}" RESULT ignored)
+    set(draft "${state_dir}/probe-draft")
+    file(COPY "${probe}" DESTINATION "${draft}" FILE_PERMISSIONS ${mine})
+    execute_process(
+      COMMAND "${CMAKE_COMMAND}" -E rm -rf "${folder}" "${folder}.new"
+      ERROR_QUIET
+    )
+    execute_process(
+      COMMAND "${CMAKE_COMMAND}" -E copy_directory "${draft}" "${folder}.new"
+      RESULT_VARIABLE failed
+      ERROR_QUIET
+    )
+    file(REMOVE_RECURSE "${draft}")
+    if(NOT failed)
+      file(CHMOD "${folder}.new" PERMISSIONS ${mine})
+      file(RENAME "${folder}.new" "${folder}" RESULT ignored)
+    endif()
   endif()
 endfunction()

@@ -6,9 +6,7 @@ import subprocess
 from setuptools import Extension, setup
 
 cuda = json.loads(
-    subprocess.check_output(
-        ["cudaredist", "find", "--json", "--components", "cudart_static"]
-    )
+    subprocess.check_output(["cudaredist", "find", "--json", "--components", "cudart_static"])
 )
 
 setup(

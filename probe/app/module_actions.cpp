@@ -135,7 +135,7 @@ void prepare(ModuleCall& call) {
     if (call.request.memory.cached.exists()) throw;
     return;
   }
-  call.view->update();
+  if (call.request.memory.cached.exists()) call.view->update();
   emit_product_hints(call.script, *call.view);
 }
 

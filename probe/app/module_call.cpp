@@ -120,7 +120,7 @@ void ModuleCall::commit() {
   script.set_global(
       "_cudaredist_runtime_dirs",
       elf ? join(context.without_system_folders(view->runtime_library_dirs()), ";") : "");
-  script.set_global("_cudaredist_stubs_dir", elf ? view->stubs_folder() : "");
+  script.set_global("_cudaredist_stubs_dir", elf ? view->indirect_stubs_folder() : "");
   if (view->has_overlays()) script.set_global("_cudaredist_always_rpath", "TRUE");
   if (!is_on(variable("hooked")))
     script.line(

@@ -2,17 +2,23 @@
 
 #include "app/inputs.h"
 #include "app/module_actions.h"
+#include "app/replay.h"
 
 int main(int argc, char** argv) {
   using namespace cudaredist;
   try {
-    Variables variables(process_arguments(argc, argv));
-    if (variables.get("action").empty()) {
+    const Strings arguments = process_arguments(argc, argv);
+    const Strings environment = process_environment();
+    if (std::none_of(arguments.begin(), arguments.end(),
+                     [](const std::string& word) { return starts_with(word, "action="); })) {
       print(stderr, "This program is private to FindCUDARedist.cmake. Try cudaredist --help.\n");
       return 2;
     }
-    variables.set("site_packages", own_site_packages(variables.get("module_dir")));
-    print(stdout, answer_module(variables, Variables(process_environment())));
+    print(stdout, answer_or_replay(arguments, environment, [&] {
+            Variables variables(arguments);
+            variables.set("site_packages", own_site_packages(variables.get("module_dir")));
+            return answer_module(variables, Variables(environment));
+          }));
     return 0;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "cudaredist-probe: %s\n", error.what());

@@ -98,8 +98,9 @@ int find_command(Context& context, const Options& options) {
     print(stdout, found_json(resolution, cached.view,
                              link_line(cached.view, cached.products, request.required)));
   } else {
-    print(stdout, fmt::format("{}\nTo use it: --root {1}\n  or with CMake: -DCUDARedist_ROOT={1}\n",
-                              toolkit_text(resolution), shell_word(cached.view.folder())));
+    print(stdout,
+          fmt::format("{0}\nTo use it: --root {1}\n  or with CMake: -DCUDARedist_ROOT={1}\n",
+                      toolkit_text(resolution), shell_word(cached.view.folder())));
   }
   return 0;
 }
@@ -147,15 +148,17 @@ int flags_command(Context& context, const Options& options) {
   const Resolution resolution = resolve(context, request, options);
   if (!resolution.chosen) return 1;
   const CachedView cached(*resolution.chosen, links_driver(request) || options.pkg_config_path);
-  if (options.pkg_config_path) {
-    print(stdout, update_pkg_config(cached.view, cached.products) + "\n");
+  const std::string pkg_config =
+      options.pkg_config_path ? update_pkg_config(cached.view, cached.products) : "";
+  if (options.pkg_config_path && !options.json) {
+    print(stdout, pkg_config + "\n");
     return 0;
   }
   const LinkLine line = link_line(cached.view, cached.products, request.required);
   Strings words = options.cflags || !options.libs ? compile_flags(line) : Strings();
   const Strings libs = options.libs || !options.cflags ? link_flags(context, line) : Strings();
   if (options.json) {
-    print(stdout, flags_json(words, libs));
+    print(stdout, flags_json(words, libs, pkg_config));
     return 0;
   }
   append(words, libs);

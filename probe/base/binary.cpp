@@ -175,6 +175,11 @@ Binary parse_binary(const ReadBytes& read) {
   return {};
 }
 
+Binary read_identity(const std::string& path) {
+  const std::string header = read_file(path, 20);
+  return starts_with(header, "\177ELF") ? elf_identity(header) : read_binary(path);
+}
+
 Binary read_binary(const std::string& path) {
   const InputFile file(path);
   // The reads cluster, so most come out of the block of the one before.

@@ -39,5 +39,7 @@ using ReadBytes = std::function<std::string(std::uint64_t offset, size_t count)>
 /// A static library reports the format and machine of its first object.
 Binary parse_binary(const ReadBytes& read);
 Binary read_binary(const std::string& path);
+/// Only the format and the machine of a program, which costs one read.
+Binary read_identity(const std::string& path);
 
 }  // namespace cudaredist

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "base/error.h"
+#include "base/journal.h"
 
 namespace cudaredist {
 namespace {
@@ -87,15 +88,13 @@ std::string folder_problem(const std::string& path) {
 InputFile::InputFile(const std::string& path) : stream_(nullptr, std::fclose) {
   const FileStatus status = file_status(path);
   if (status.kind == FileStatus::Kind::File) stream_.reset(open_file(path, "rb"));
-  if (!stream_) return;
-  std::setvbuf(stream_.get(), nullptr, _IONBF, 0);
-  size_ = status.size;
+  if (stream_) size_ = status.size;
 }
 
 std::string InputFile::read(std::uint64_t offset, size_t count) const {
-  if (offset >= size_ || !seek_file(stream_.get(), offset)) return {};
+  if (offset >= size_) return {};
   std::string bytes(static_cast<size_t>(std::min<std::uint64_t>(count, size_ - offset)), '\0');
-  bytes.resize(std::fread(bytes.data(), 1, bytes.size(), stream_.get()));
+  read_at(stream_.get(), offset, bytes);
   return bytes;
 }
 
@@ -104,6 +103,7 @@ std::string read_file(const std::string& path, size_t limit) {
 }
 
 void write_file(const std::string& path, std::string_view content) {
+  Journal::note_side_effect();
   make_folders(parent_path(path));
   const std::string draft = fmt::format("{}.{}.tmp", path, process_id());
   std::FILE* stream = open_file(draft, "wb");
@@ -121,6 +121,7 @@ void write_file(const std::string& path, std::string_view content) {
 
 void make_folders(const std::string& path) {
   if (path.empty() || is_folder(path)) return;
+  Journal::note_side_effect();
   std::error_code error;
   fs::create_directories(fs::u8path(path), error);
   require_success(error, "make the folder", path);
@@ -138,11 +139,13 @@ void write_guarded_file(const std::string& path, std::string_view content) {
 }
 
 void touch_file(const std::string& path) {
+  Journal::note_side_effect();
   std::error_code ignored;
   fs::last_write_time(fs::u8path(path), fs::file_time_type::clock::now(), ignored);
 }
 
 void make_link(const std::string& target, const std::string& link) {
+  Journal::note_side_effect();
   make_folders(parent_path(link));
   std::error_code error;
   if (!host_is_windows) {
@@ -160,14 +163,16 @@ void make_link(const std::string& target, const std::string& link) {
 }
 
 bool rename_path(const std::string& from, const std::string& to) {
+  Journal::note_side_effect();
   std::error_code error;
   fs::rename(fs::u8path(from), fs::u8path(to), error);
   return !error;
 }
 
 void remove_tree(const std::string& path) {
+  Journal::note_reading(path);
   std::error_code ignored;
-  fs::remove_all(fs::u8path(path), ignored);
+  if (fs::remove_all(fs::u8path(path), ignored) != 0) Journal::note_side_effect();
 }
 
 }  // namespace cudaredist

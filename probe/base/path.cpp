@@ -14,9 +14,12 @@ std::string clean_path(std::string_view typed) {
 }
 
 std::string join_path(std::string_view folder, std::string_view name) {
-  std::string path(folder);
+  std::string path;
+  path.reserve(folder.size() + name.size() + 1);
+  path = folder;
   if (!ends_with(folder, "/")) path += '/';
-  return path.append(name);
+  path += name;
+  return path;
 }
 
 std::string parent_path(std::string_view path, int levels) {

@@ -19,26 +19,43 @@ Runner::Runner(Variables environment, std::string memory_file)
   }
 }
 
-ProcessResult Runner::ask(const std::string& program, const Strings& arguments) {
-  Strings command{program};
-  append(command, arguments);
-  const auto [answer, is_new] = answers_.try_emplace(
-      fingerprint(fmt::format("{} {}", file_status(program).stamp, join(command, " "))));
-  if (is_new) {
-    answer->second = run(command);
-    learned_ = learned_ || answer->second.succeeded();
+std::vector<ProcessResult> Runner::ask_together(const std::string& program,
+                                                const std::vector<Strings>& questions) {
+  const std::uint64_t stamp = file_status(program).stamp;
+  Strings keys;
+  Strings open_keys;
+  std::vector<Strings> commands;
+  for (Strings command : questions) {
+    command.insert(command.begin(), program);
+    keys.push_back(fingerprint(fmt::format("{} {}", stamp, join(command, " "))));
+    if (answers_.count(keys.back()) != 0) continue;
+    open_keys.push_back(keys.back());
+    commands.push_back(std::move(command));
   }
-  return answer->second;
+  std::vector<ProcessResult> results = commands.empty()
+                                           ? std::vector<ProcessResult>()
+                                           : run_captured(commands, child_environment(), patience);
+  for (size_t index = 0; index < results.size(); ++index) {
+    learned_ = learned_ || results[index].succeeded();
+    answers_[open_keys[index]] = results[index];
+  }
+  results.clear();
+  for (const std::string& key : keys) results.push_back(answers_[key]);
+  return results;
 }
 
 ProcessResult Runner::run(const Strings& command, int seconds) const {
+  return run_captured({command}, child_environment(), seconds)[0];
+}
+
+Strings Runner::child_environment() const {
   Variables child = environment_;
   // nvcc and wrapper scripts search PATH too, and must not reach the current directory.
   const Strings folders = environment_.folders("PATH");
   child.set("PATH", folders.empty() ? "/nonexistent" : join(folders, path_list_separator));
   child.set("NoDefaultCurrentDirectoryInExePath", "1");
   child.set("LC_ALL", "C");
-  return run_captured(command, child.assignments(), seconds);
+  return child.assignments();
 }
 
 void Runner::save() const {

@@ -11,7 +11,11 @@ class Runner {
  public:
   Runner(Variables environment, std::string memory_file);
 
-  ProcessResult ask(const std::string& program, const Strings& arguments);
+  ProcessResult ask(const std::string& program, const Strings& arguments) {
+    return ask_together(program, {arguments})[0];
+  }
+  std::vector<ProcessResult> ask_together(const std::string& program,
+                                          const std::vector<Strings>& questions);
   /// For answers that depend on more than the program.
   ProcessResult run(const Strings& command, int seconds = patience) const;
   void save() const;
@@ -19,6 +23,8 @@ class Runner {
   static constexpr int patience = 5;
 
  private:
+  Strings child_environment() const;
+
   Variables environment_;
   std::string memory_file_;
   std::map<std::string, ProcessResult> answers_;

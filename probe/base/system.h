@@ -18,6 +18,8 @@ struct FileStatus {
   std::uint64_t size = 0;
   /// Seconds since 1970.
   std::int64_t modified = 0;
+  /// The same, for any change of the file or its metadata.
+  std::int64_t changed = 0;
   /// Changes whenever the file is replaced or rewritten.
   std::uint64_t stamp = 0;
 };
@@ -29,7 +31,8 @@ std::string real_path(const std::string& path);
 /// The names in a folder in no order; empty if it cannot be read.
 Strings list_folder(const std::string& folder);
 std::FILE* open_file(const std::string& path, const char* mode);
-bool seek_file(std::FILE* file, std::uint64_t offset);
+/// Fills `bytes` from `offset` on, and shortens it to what was there.
+void read_at(std::FILE* file, std::uint64_t offset, std::string& bytes);
 
 struct ProcessResult {
   bool started = false;
@@ -41,8 +44,9 @@ struct ProcessResult {
   bool succeeded() const { return started && status == 0; }
 };
 
-/// Runs `command`, whose first word is a full path, and captures its output.
-ProcessResult run_captured(const Strings& command, const Strings& environment, int seconds);
+/// Runs `commands` side by side and captures their output. A command's first word is a full path.
+std::vector<ProcessResult> run_captured(const std::vector<Strings>& commands,
+                                        const Strings& environment, int seconds);
 /// Runs `command` on our own streams and returns its exit status.
 int run_attached(const Strings& command, const Strings& environment);
 /// Like run_attached, but where the host allows it the command takes over this process.

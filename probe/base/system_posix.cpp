@@ -13,8 +13,10 @@
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 
 #include "base/error.h"
+#include "base/journal.h"
 #include "base/system.h"
 
 #ifdef __APPLE__
@@ -26,6 +28,8 @@ extern char** environ;  // NOLINT(readability-redundant-declaration): macOS does
 
 namespace cudaredist {
 namespace {
+
+using std::chrono::steady_clock;
 
 std::vector<char*> c_strings(const Strings& strings) {
   std::vector<char*> pointers;
@@ -45,10 +49,40 @@ int wait_for(pid_t child) {
   return exit_status(status);
 }
 
-void collect(pid_t child, int pipe_end, int seconds, ProcessResult& result) {
-  using std::chrono::steady_clock;
+struct Child {
+  pid_t id = 0;
+  /// The reading end of its output; negative if it did not start.
+  int output = -1;
+};
+
+Child start_captured(const Strings& command, const Strings& environment) {
+  std::array<int, 2> ends{};
+  if (pipe(ends.data()) != 0) return {};
+  posix_spawn_file_actions_t streams;
+  posix_spawn_file_actions_init(&streams);
+  posix_spawn_file_actions_addopen(&streams, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_adddup2(&streams, ends[1], STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&streams, ends[1], STDERR_FILENO);
+  for (const int end : ends) posix_spawn_file_actions_addclose(&streams, end);
+  // Its own process group, so that a timeout also ends what a wrapper script started.
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+
+  Child child{0, ends[0]};
+  if (posix_spawn(&child.id, command[0].c_str(), &streams, &attributes, c_strings(command).data(),
+                  c_strings(environment).data()) != 0) {
+    close(std::exchange(child.output, -1));
+  }
+  posix_spawn_file_actions_destroy(&streams);
+  posix_spawnattr_destroy(&attributes);
+  close(ends[1]);
+  return child;
+}
+
+void collect(pid_t child, int pipe_end, steady_clock::time_point deadline, ProcessResult& result) {
   constexpr size_t output_limit = size_t{4} << 20;
-  const auto deadline = steady_clock::now() + std::chrono::seconds(seconds);
+
   std::array<char, 16384> chunk{};
   bool reading = true;
   while (steady_clock::now() < deadline) {
@@ -81,6 +115,7 @@ void collect(pid_t child, int pipe_end, int seconds, ProcessResult& result) {
 }  // namespace
 
 FileStatus file_status(const std::string& path) {
+  Journal::note_reading(path);
   struct stat facts {};
   FileStatus status;
   if (stat(path.c_str(), &facts) != 0) return status;
@@ -93,6 +128,7 @@ FileStatus file_status(const std::string& path) {
                           (facts.st_mode & (S_IWGRP | S_IWOTH)) != 0;
   status.size = static_cast<std::uint64_t>(facts.st_size);
   status.modified = facts.st_mtime;
+  status.changed = facts.st_ctime;
   // The change time, because package managers preserve the modification time.
   status.stamp = ((facts.st_ino * 1000003 + status.size) * 1000003 +
                   static_cast<std::uint64_t>(facts.st_ctim.tv_sec)) *
@@ -102,11 +138,13 @@ FileStatus file_status(const std::string& path) {
 }
 
 std::string real_path(const std::string& path) {
+  Journal::note_reading(path);
   std::array<char, PATH_MAX> resolved;
   return realpath(path.c_str(), resolved.data()) != nullptr ? resolved.data() : "";
 }
 
 Strings list_folder(const std::string& folder) {
+  Journal::note_reading(folder);
   Strings names;
   DIR* stream = opendir(folder.c_str());
   if (stream == nullptr) return names;
@@ -122,38 +160,30 @@ std::FILE* open_file(const std::string& path, const char* mode) {
   return std::fopen(path.c_str(), mode);
 }
 
-bool seek_file(std::FILE* file, std::uint64_t offset) {
-  return fseeko(file, static_cast<off_t>(offset), SEEK_SET) == 0;
+void read_at(std::FILE* file, std::uint64_t offset, std::string& bytes) {
+  const ssize_t count = pread(fileno(file), bytes.data(), bytes.size(), static_cast<off_t>(offset));
+  bytes.resize(count > 0 ? static_cast<size_t>(count) : 0);
 }
 
-ProcessResult run_captured(const Strings& command, const Strings& environment, int seconds) {
-  ProcessResult result;
-  std::array<int, 2> ends{};
-  if (pipe(ends.data()) != 0) return result;
-
-  posix_spawn_file_actions_t streams;
-  posix_spawn_file_actions_init(&streams);
-  posix_spawn_file_actions_addopen(&streams, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_adddup2(&streams, ends[1], STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&streams, ends[1], STDERR_FILENO);
-  for (const int end : ends) posix_spawn_file_actions_addclose(&streams, end);
-  // Its own process group, so that a timeout also ends what a wrapper script started.
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-
-  pid_t child = 0;
-  result.started = posix_spawn(&child, command[0].c_str(), &streams, &attributes,
-                               c_strings(command).data(), c_strings(environment).data()) == 0;
-  posix_spawn_file_actions_destroy(&streams);
-  posix_spawnattr_destroy(&attributes);
-  close(ends[1]);
-  if (result.started) collect(child, ends[0], seconds, result);
-  close(ends[0]);
-  return result;
+std::vector<ProcessResult> run_captured(const std::vector<Strings>& commands,
+                                        const Strings& environment, int seconds) {
+  Journal::note_side_effect();
+  const auto deadline = steady_clock::now() + std::chrono::seconds(seconds);
+  std::vector<Child> children;
+  children.reserve(commands.size());
+  for (const Strings& command : commands) children.push_back(start_captured(command, environment));
+  std::vector<ProcessResult> results(children.size());
+  for (size_t index = 0; index < children.size(); ++index) {
+    results[index].started = children[index].output >= 0;
+    if (!results[index].started) continue;
+    collect(children[index].id, children[index].output, deadline, results[index]);
+    close(children[index].output);
+  }
+  return results;
 }
 
 int run_attached(const Strings& command, const Strings& environment) {
+  Journal::note_side_effect();
   pid_t child = 0;
   const int error = posix_spawn(&child, command[0].c_str(), nullptr, nullptr,
                                 c_strings(command).data(), c_strings(environment).data());

@@ -8,6 +8,7 @@
 #include <filesystem>
 
 #include "base/error.h"
+#include "base/journal.h"
 #include "base/path.h"
 #include "base/system.h"
 
@@ -91,54 +92,7 @@ void drain(HANDLE pipe_end, std::string& output) {
   }
 }
 
-}  // namespace
-
-FileStatus file_status(const std::string& path) {
-  const Inspected file(path);
-  BY_HANDLE_FILE_INFORMATION facts{};
-  FileStatus status;
-  if (!file.opened() || GetFileInformationByHandle(file.handle, &facts) == 0) return status;
-  const bool folder = (facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0;
-  const std::uint64_t ticks =
-      from_halves(facts.ftLastWriteTime.dwHighDateTime, facts.ftLastWriteTime.dwLowDateTime);
-  constexpr std::int64_t seconds_from_1601_to_1970 = 11644473600;
-  status.kind = folder ? FileStatus::Kind::Folder : FileStatus::Kind::File;
-  status.executable = !folder && ends_with(lower_case(path), ".exe");
-  status.size = from_halves(facts.nFileSizeHigh, facts.nFileSizeLow);
-  status.modified = static_cast<std::int64_t>(ticks / 10000000) - seconds_from_1601_to_1970;
-  status.stamp =
-      (from_halves(facts.nFileIndexHigh, facts.nFileIndexLow) * 1000003 + status.size) * 1000003 +
-      ticks;
-  return status;
-}
-
-std::string real_path(const std::string& path) {
-  const Inspected file(path);
-  if (!file.opened()) return {};
-  std::wstring name(32768, L'\0');
-  name.resize(GetFinalPathNameByHandleW(file.handle, name.data(), 32767, 0));
-  return clean_path(replace_all(replace_all(narrow(name), R"(\\?\UNC\)", "//"), R"(\\?\)", ""));
-}
-
-Strings list_folder(const std::string& folder) {
-  Strings names;
-  std::error_code error;
-  for (std::filesystem::directory_iterator entry(wide(folder), error), end; !error && entry != end;
-       entry.increment(error)) {
-    names.push_back(entry->path().filename().u8string());
-  }
-  return names;
-}
-
-std::FILE* open_file(const std::string& path, const char* mode) {
-  return _wfopen(wide(path).c_str(), wide(mode).c_str());
-}
-
-bool seek_file(std::FILE* file, std::uint64_t offset) {
-  return _fseeki64(file, static_cast<std::int64_t>(offset), SEEK_SET) == 0;
-}
-
-ProcessResult run_captured(const Strings& command, const Strings& environment, int seconds) {
+ProcessResult run_one(const Strings& command, const Strings& environment, int seconds) {
   ProcessResult result;
   SECURITY_ATTRIBUTES inherited{sizeof inherited, nullptr, TRUE};
   HANDLE read_end = nullptr;
@@ -161,7 +115,69 @@ ProcessResult run_captured(const Strings& command, const Strings& environment, i
   return result;
 }
 
+}  // namespace
+
+FileStatus file_status(const std::string& path) {
+  Journal::note_reading(path);
+  const Inspected file(path);
+  BY_HANDLE_FILE_INFORMATION facts{};
+  FileStatus status;
+  if (!file.opened() || GetFileInformationByHandle(file.handle, &facts) == 0) return status;
+  const bool folder = (facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0;
+  const std::uint64_t ticks =
+      from_halves(facts.ftLastWriteTime.dwHighDateTime, facts.ftLastWriteTime.dwLowDateTime);
+  constexpr std::int64_t seconds_from_1601_to_1970 = 11644473600;
+  status.kind = folder ? FileStatus::Kind::Folder : FileStatus::Kind::File;
+  status.executable = !folder && ends_with(lower_case(path), ".exe");
+  status.size = from_halves(facts.nFileSizeHigh, facts.nFileSizeLow);
+  status.modified = static_cast<std::int64_t>(ticks / 10000000) - seconds_from_1601_to_1970;
+  status.changed = status.modified;
+  status.stamp =
+      (from_halves(facts.nFileIndexHigh, facts.nFileIndexLow) * 1000003 + status.size) * 1000003 +
+      ticks;
+  return status;
+}
+
+std::string real_path(const std::string& path) {
+  Journal::note_reading(path);
+  const Inspected file(path);
+  if (!file.opened()) return {};
+  std::wstring name(32768, L'\0');
+  name.resize(GetFinalPathNameByHandleW(file.handle, name.data(), 32767, 0));
+  return clean_path(replace_all(replace_all(narrow(name), R"(\\?\UNC\)", "//"), R"(\\?\)", ""));
+}
+
+Strings list_folder(const std::string& folder) {
+  Journal::note_reading(folder);
+  Strings names;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(wide(folder), error), end; !error && entry != end;
+       entry.increment(error)) {
+    names.push_back(entry->path().filename().u8string());
+  }
+  return names;
+}
+
+std::FILE* open_file(const std::string& path, const char* mode) {
+  return _wfopen(wide(path).c_str(), wide(mode).c_str());
+}
+
+void read_at(std::FILE* file, std::uint64_t offset, std::string& bytes) {
+  const bool there = _fseeki64(file, static_cast<std::int64_t>(offset), SEEK_SET) == 0;
+  bytes.resize(there ? std::fread(bytes.data(), 1, bytes.size(), file) : 0);
+}
+
+// On this host they run one after another.
+std::vector<ProcessResult> run_captured(const std::vector<Strings>& commands,
+                                        const Strings& environment, int seconds) {
+  Journal::note_side_effect();
+  std::vector<ProcessResult> results;
+  for (const Strings& command : commands) results.push_back(run_one(command, environment, seconds));
+  return results;
+}
+
 int run_attached(const Strings& command, const Strings& environment) {
+  Journal::note_side_effect();
   HANDLE child = start(command, environment, nullptr);
   if (child == nullptr) {
     throw Error(fmt::format("Cannot run {}: Windows error {}.", command[0], GetLastError()));

@@ -45,10 +45,12 @@ bool contains(std::string_view text, std::string_view part) {
 bool is_digit(char character) { return character >= '0' && character <= '9'; }
 
 std::string_view trim(std::string_view text) {
-  constexpr std::string_view blanks = " \t\r\n";
-  const size_t first = text.find_first_not_of(blanks);
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+  const auto is_blank = [](char letter) {
+    return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n';
+  };
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
 }
 
 std::string lower_case(std::string_view text) { return shift_letters(text, 'A', 'a'); }
@@ -72,7 +74,9 @@ std::string_view text_after(std::string_view text, std::string_view marker) {
 Strings split(std::string_view text, std::string_view separators) {
   Strings pieces;
   while (!text.empty()) {
-    const size_t end = std::min(text.find_first_of(separators), text.size());
+    const size_t end =
+        std::min(separators.size() == 1 ? text.find(separators[0]) : text.find_first_of(separators),
+                 text.size());
     const std::string_view piece = trim(text.substr(0, end));
     if (!piece.empty()) pieces.emplace_back(piece);
     text.remove_prefix(std::min(end + 1, text.size()));
@@ -144,13 +148,21 @@ std::string shell_word(std::string_view word) {
 }
 
 std::string cmake_word(std::string_view text) {
-  std::string word = "\"";
-  for (const char letter : text) {
-    if (letter == '\\' || letter == '"' || letter == '$') word += '\\';
-    // CMake would drop a carriage return before a newline.
-    word += letter == '\r' ? std::string_view("\\r") : std::string_view(&letter, 1);
+  const auto is_special = [](char letter) {
+    return letter == '\\' || letter == '"' || letter == '$' || letter == '\r';
+  };
+  std::string word;
+  word.reserve(text.size() + 2);
+  word += '"';
+  while (true) {
+    const auto plain =
+        static_cast<size_t>(std::find_if(text.begin(), text.end(), is_special) - text.begin());
+    word.append(text.substr(0, plain));
+    if (plain == text.size()) return word += '"';
+    // CMake would drop a bare carriage return before a newline.
+    word.append({'\\', text[plain] == '\r' ? 'r' : text[plain]});
+    text.remove_prefix(plain + 1);
   }
-  return word + '"';
 }
 
 std::string size_text(std::uint64_t bytes) {

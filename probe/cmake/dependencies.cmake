@@ -104,6 +104,14 @@ function(cudaredist_dependency name)
     find_package(${name} CONFIG QUIET GLOBAL)
     if(TARGET ${target} AND ${name}_VERSION VERSION_GREATER_EQUAL oldest)
       target_link_libraries(cudaredist_${name} INTERFACE ${target})
+      get_target_property(folders ${target} INTERFACE_INCLUDE_DIRECTORIES)
+      list(GET folders 0 folder)
+      set_target_properties(
+        cudaredist_${name}
+        PROPERTIES
+          CUDAREDIST_HEADERS "${folder}"
+          CUDAREDIST_LICENSE "${folder}/../share/doc/${package}/copyright"
+      )
       return()
     endif()
   endif()
@@ -111,7 +119,14 @@ function(cudaredist_dependency name)
     cudaredist_download_dependency(${name})
   endif()
   target_include_directories(cudaredist_${name} SYSTEM INTERFACE "${source}/${headers}")
-  set_property(TARGET cudaredist_${name} PROPERTY CUDAREDIST_SOURCE "${source}")
+  file(GLOB license "${source}/LICENSE*")
+  set_target_properties(
+    cudaredist_${name}
+    PROPERTIES
+      CUDAREDIST_SOURCE "${source}"
+      CUDAREDIST_HEADERS "${source}/${headers}"
+      CUDAREDIST_LICENSE "${license}"
+  )
   if(name STREQUAL "fmt")
     target_compile_definitions(cudaredist_fmt INTERFACE FMT_HEADER_ONLY)
   endif()

@@ -1,8 +1,24 @@
 # The module finds the probe by relative path, so these folders are fixed.
-set(command_dir bin)
-if(SKBUILD)
-  set(command_dir "${SKBUILD_SCRIPTS_DIR}")
-endif()
-install(TARGETS cudaredist DESTINATION "${command_dir}")
 install(TARGETS cudaredist-probe DESTINATION libexec/cudaredist)
 install(DIRECTORY cmake/ DESTINATION share/cmake/CUDARedist)
+install(FILES LICENSE DESTINATION share/doc/cudaredist RENAME copyright)
+foreach(library IN ITEMS fmt nlohmann_json CLI11)
+  get_target_property(license cudaredist_${library} CUDAREDIST_LICENSE)
+  if(EXISTS "${license}")
+    install(FILES "${license}" DESTINATION share/doc/cudaredist RENAME LICENSE.${library})
+  endif()
+endforeach()
+
+if(SKBUILD)
+  # The program itself, since a Python launcher would take ten times as long to start.
+  install(TARGETS cudaredist DESTINATION "${SKBUILD_SCRIPTS_DIR}")
+  file(
+    CONFIGURE
+    OUTPUT __init__.py
+    CONTENT [["""The install prefix of CUDARedist's CMake module."""]]
+  )
+  install(FILES "${PROJECT_BINARY_DIR}/__init__.py" DESTINATION .)
+else()
+  install(TARGETS cudaredist DESTINATION bin)
+  install(FILES docs/cudaredist.1 DESTINATION share/man/man1)
+endif()

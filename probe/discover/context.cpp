@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "catalog/components.h"
 
 namespace cudaredist {
 namespace {
@@ -19,7 +20,14 @@ Context::Context(Caller called_by, Variables settings, Variables process, std::s
       environment(std::move(process)),
       system_root(std::move(top)),
       target(read_target()),
-      runner(environment, memory_file(variables)) {}
+      runner(environment, memory_file(variables)) {
+  for (const Variables* scope : {&variables, &environment}) {
+    for (const auto& [name, value] : scope->starting_with("CUDARedist_")) {
+      if (!component_in_root_variable(name).empty() && !unquote(value).empty())
+        component_roots.emplace_back(name, value);
+    }
+  }
+}
 
 Target Context::read_target() const {
   Target found;

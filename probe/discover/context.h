@@ -64,6 +64,8 @@ class Context {
   const std::string system_root;
   const Target target;
   Runner runner;
+  /// Each CUDARedist_<c>_ROOT that is set, with its value; the CMake variables first.
+  std::vector<std::pair<std::string, std::string>> component_roots;
   /// Places already read, by path.
   std::map<std::string, Place> places;
 

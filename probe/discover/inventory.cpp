@@ -199,10 +199,15 @@ Inventory::Lookup Inventory::look_up_nvcc() {
   return {Item{&component_named("nvcc"), prefix, prefix->nvcc, {}, {}, {}}, {}, {}};
 }
 
+const Inventory::Lookup& Inventory::nvcc_lookup() {
+  if (!nvcc_) nvcc_ = look_up_nvcc();
+  return *nvcc_;
+}
+
 Strings Inventory::compiler_drift() {
   if (drift_) return *drift_;
   drift_.emplace();
-  const bool has_nvcc = look_up_nvcc().item.has_value();
+  const bool has_nvcc = nvcc_lookup().item.has_value();
   for (const char* name : {"nvcc", "nvvm", "crt"}) {
     const Package& package = package_named(name);
     if (&package.shipped_in(cuda_major()) != &package && toolkit_.layout() != Layout::Conda)
@@ -224,7 +229,7 @@ Inventory::Lookup& Inventory::look_up(const Component& component) {
   const Source& source = source_of(package);
   Lookup lookup;
   if (component.name == "nvcc") {
-    lookup = look_up_nvcc();
+    lookup = nvcc_lookup();
   } else if (component.is_library()) {
     lookup = look_up_library(component, source.prefixes);
   } else if (component.kind == Kind::Headers) {

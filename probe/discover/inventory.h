@@ -79,6 +79,8 @@ class Inventory {
   Lookup look_up_headers(const Component& component, const Prefixes& prefixes);
   Lookup look_up_file(const Component& component, const Prefixes& prefixes);
   Lookup look_up_nvcc();
+  /// Before its version is compared with the rest.
+  const Lookup& nvcc_lookup();
   std::string library_refusal(const Item& item) const;
   Version macro_version(const Package& package, const std::string& include_dir);
 
@@ -90,6 +92,7 @@ class Inventory {
   std::map<const Package*, Source> sources_;
   std::map<const Package*, Version> versions_;
   std::map<std::string, Version> macro_versions_;
+  std::optional<Lookup> nvcc_;
   std::optional<Strings> drift_;
   std::vector<const Item*> items_;
 };

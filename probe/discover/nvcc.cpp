@@ -60,9 +60,9 @@ Version version_in_file(const std::string& path) {
 }  // namespace
 
 bool runs_here(const std::string& program) {
-  const auto hosts = platforms_of(host_system(), host_processor());
+  static const auto hosts = platforms_of(host_system(), host_processor());
   return !hosts.empty() && ends_with(program, ".exe") == host_is_windows &&
-         hosts[0]->admits(read_binary(program));
+         hosts[0]->admits(read_identity(program));
 }
 
 std::string see_through(const Context& context, const std::string& path) {
@@ -100,7 +100,9 @@ std::string tool_problem(const Context& context, const std::string& path) {
 
 NvccVersion nvcc_version(Context& context, const std::string& nvcc) {
   if (!runs_here(nvcc)) return {version_in_file(nvcc), "does not state its version"};
-  const ProcessResult answer = context.runner.ask(nvcc, {"--version"});
+  // The architectures are usually wanted next, and asking for both at once costs no more time.
+  const ProcessResult answer =
+      context.runner.ask_together(nvcc, {{"--version"}, {"--list-gpu-code"}})[0];
   if (!answer.started) return {{}, "cannot be started"};
   if (answer.timed_out) {
     return {{}, fmt::format("did not answer --version in {} seconds", Runner::patience)};

@@ -22,15 +22,10 @@ struct NamedRoots {
 
 /// The CUDARedist_<c>_ROOT of any of the package's components.
 NamedRoots own_roots(const Context& context, const Package& package) {
-  for (const Variables* scope : {&context.variables, &context.environment}) {
-    for (const auto& [name, value] : scope->starting_with("CUDARedist_")) {
-      const std::string typed = component_in_root_variable(name);
-      const Component* component =
-          typed.empty() || unquote(value).empty() ? nullptr : find_component(typed);
-      if (component != nullptr && component->package_name == package.name) {
-        return {name, context.path_list(value)};
-      }
-    }
+  for (const auto& [name, value] : context.component_roots) {
+    const Component* component = find_component(component_in_root_variable(name));
+    if (component != nullptr && component->package_name == package.name)
+      return {name, context.path_list(value)};
   }
   return {};
 }

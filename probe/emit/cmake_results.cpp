@@ -66,7 +66,7 @@ void emit_toolkit_results(CMakeScript& script, const View& view) {
   for (const Component& component : all_components()) {
     if (!component.is_library() || !is_stock_target(component)) continue;
     const Item* item = inventory.find(component);
-    const std::string file = item != nullptr ? view.file_of(*item) : "";
+    const std::string file = item != nullptr ? view.file_to_link(*item) : "";
     cache(fmt::format("CUDA_{}_LIBRARY", component.name), file);
     if (component.name == "cudart") cache("CUDA_CUDART", file);
   }
@@ -93,7 +93,8 @@ void emit_legacy_inputs(CMakeScript& script, const View& view) {
     std::string name(component.name);
     if (name == "cudart") name = "CUDART";
     if (name == "cuda_driver") name = "CUDA";
-    script.set(fmt::format("CUDA_{}_LIBRARY", name), item != nullptr ? view.file_of(*item) : "");
+    script.set(fmt::format("CUDA_{}_LIBRARY", name),
+               item != nullptr ? view.file_to_link(*item) : "");
   }
 }
 

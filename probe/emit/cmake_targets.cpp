@@ -18,6 +18,11 @@ class TargetWriter {
         includes_(context_.without_system_folders(view.include_dirs())) {}
 
   void write_all() {
+    // Before project(), CMake does not yet know that it can.
+    if (context_.variables.get("CMAKE_SYSTEM").empty())
+      script_.set_global("TARGET_SUPPORTS_SHARED_LIBS", "TRUE");
+    // CMake takes longer to read a path again than to look up a variable.
+    script_.set("_cudaredist_includes", includes_);
     for (const Item* item : view_.inventory().items()) {
       if (item->component->is(Component::Internal) ||
           (style_.stock_only && !is_stock_target(*item->component)))
@@ -44,6 +49,7 @@ class TargetWriter {
             context_.target.windows() ? "" : property("INTERFACE_LINK_LIBRARIES", "pthread;dl;rt"));
       });
     }
+    script_.unset("_cudaredist_includes");
   }
 
  private:
@@ -84,9 +90,13 @@ class TargetWriter {
   }
 
   std::string usage_properties(const Item& item) {
-    Strings includes = includes_;
     const std::string own = view_.own_include_dir(item);
-    if (!own.empty()) add_unique(includes, own);
+    std::string properties = " INTERFACE_INCLUDE_DIRECTORIES \"${_cudaredist_includes}\"";
+    if (!own.empty() && !has(includes_, own)) {
+      Strings includes = includes_;
+      includes.push_back(own);
+      properties = property("INTERFACE_INCLUDE_DIRECTORIES", join(includes, ";"));
+    }
 
     const LinkNeeds needs = link_needs(view_.inventory(), item);
     Strings libraries;
@@ -98,8 +108,7 @@ class TargetWriter {
     if (needs.cxx_runtime) libraries.emplace_back("$<$<LINK_LANGUAGE:C,Fortran>:stdc++>");
     append(libraries, needs.system_libraries);
 
-    std::string properties = property("INTERFACE_INCLUDE_DIRECTORIES", join(includes, ";")) +
-                             property("INTERFACE_LINK_LIBRARIES", join(libraries, ";"));
+    properties += property("INTERFACE_LINK_LIBRARIES", join(libraries, ";"));
     if (needs.inherited_rpath)
       properties += property("INTERFACE_LINK_OPTIONS", "$<HOST_LINK:LINKER:--disable-new-dtags>");
     if (item.component->name == "toolkit") {

@@ -141,10 +141,12 @@ std::string diagnosis_json(const Resolution& resolution, const Diagnosis& diagno
   return text_of(document);
 }
 
-std::string flags_json(const Strings& compile, const Strings& link) {
+std::string flags_json(const Strings& compile, const Strings& link,
+                       const std::string& pkg_config_path) {
   Document document = new_document();
   document["cflags"] = compile;
   document["libs"] = link;
+  if (!pkg_config_path.empty()) document["pkg_config_path"] = pkg_config_path;
   return text_of(document);
 }
 

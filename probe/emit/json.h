@@ -13,7 +13,8 @@ namespace cudaredist {
 std::string found_json(const Resolution& resolution, const View& view, const LinkLine& line);
 std::string candidates_json(const Resolution& resolution);
 std::string diagnosis_json(const Resolution& resolution, const Diagnosis& diagnosis);
-std::string flags_json(const Strings& compile, const Strings& link);
+std::string flags_json(const Strings& compile, const Strings& link,
+                       const std::string& pkg_config_path);
 std::string environment_json(const std::vector<std::pair<std::string, std::string>>& assignments);
 /// `features` has one entry for each archive, or none.
 std::string archives_json(const Archives& archives, const std::vector<Features>& features);

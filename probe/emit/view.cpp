@@ -83,6 +83,14 @@ std::string View::compiler() const {
 
 std::string View::stubs_folder() const { return join_path(own_folder_, "stubs"); }
 
+std::string View::indirect_stubs_folder() const { return join_path(stubs_folder(), "indirect"); }
+
+std::string View::file_to_link(const Item& item) const {
+  const bool stub = item.component->kind == Kind::Driver && !inventory_.context().target.windows();
+  return stub ? fmt::format("{}/lib{}.stub", stubs_folder(), item.component->file_names()[0])
+              : file_of(item);
+}
+
 std::string View::library_folder() const {
   const Platform& platform = inventory_.context().target.platform();
   if (linked_)

@@ -31,10 +31,13 @@ class View {
   /// The nvcc to call; empty if there is none.
   std::string compiler() const;
   /// Has libcuda.so.1, for the linker to resolve other libraries' needs. Never for an RPATH.
-  std::string stubs_folder() const;
+  std::string indirect_stubs_folder() const;
   /// Has cudart under a name that -l finds.
   std::string library_folder() const;
   std::string file_of(const Item& item) const;
+  /// The same, but a stub under a name that CMake does not take for a shared library, and so gives
+  /// no RPATH.
+  std::string file_to_link(const Item& item) const;
 
   /// The toolkit's folders, and those of the products among `wanted`.
   Strings include_dirs(const Components& wanted = {}) const;
@@ -44,6 +47,7 @@ class View {
   std::string own_include_dir(const Item& item) const;
 
  private:
+  std::string stubs_folder() const;
   bool is_classic() const;
   bool is_overlay(const Item& item) const;
   std::vector<const Item*> items_for(const Components& wanted) const;

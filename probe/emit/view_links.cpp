@@ -151,7 +151,9 @@ void View::update() const {
   std::string facts;
   for (const Item* item : inventory_.items()) {
     if (item->component->kind != Component::Kind::Driver) continue;
-    stubs[fmt::format("lib{}.so.1", item->component->file_names()[0])] = file_of(*item);
+    const std::string name = "lib" + item->component->file_names()[0];
+    stubs["indirect/" + name + ".so.1"] = stubs[name + ".stub"] = file_of(*item);
+    if (!item->needs_generated_stub()) stubs[name + ".so"] = item->file;
     facts += fmt::format(
         "{} {}\n", file_of(*item),
         item->needs_generated_stub() ? file_status(item->include_dir + "/cuda.h").stamp : 0);

@@ -137,7 +137,10 @@ Matrix matrix_from_manifests(Context& context, const Request& request,
     }
   }
   std::reverse(matrix.rows.begin(), matrix.rows.end());
-  std::reverse(matrix.left_out.begin(), matrix.left_out.end());
+  std::stable_sort(matrix.left_out.begin(), matrix.left_out.end(),
+                   [](const LeftOut& left, const LeftOut& right) {
+                     return Version::parse(left.cuda) < Version::parse(right.cuda);
+                   });
   return matrix;
 }
 

@@ -12,6 +12,8 @@ set(last_connection 3)
 
 function(say text)
   if(NOT quiet)
+    # The text and its newline are written apart, and another lane could come between.
+    file(LOCK "${work}/speaking" GUARD FUNCTION RESULT_VARIABLE ignored)
     message(NOTICE "  ${text}")
   endif()
 endfunction()

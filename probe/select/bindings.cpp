@@ -91,6 +91,7 @@ Candidates fetched_candidates(Context& context, const Request& request, Search& 
     if (candidate.serves && candidate.inventory->missing(request.optional).empty()) return before;
   }
   Strings roots = request.fetch(bindings.fetch.value, request);
+  context.places.clear();  // Some that were missing are there now.
   for (const std::string& root : held) add_unique(roots, root);
   Candidates candidates = search.in_roots(bindings.fetch.name, roots);
   if (candidates.size() > 1) candidates.resize(1);

@@ -30,20 +30,15 @@ CachedCompiler read_cached_compiler(const std::string& file) {
 }
 
 void check_component_roots(const Context& context) {
-  for (const Variables* scope : {&context.variables, &context.environment}) {
-    for (const auto& [name, value] : scope->starting_with("CUDARedist_")) {
-      const std::string typed = component_in_root_variable(name);
-      if (typed.empty() || value.empty()) continue;
-      try {
-        if (component_typed(typed).package_name != "cudart") continue;
-      } catch (const UsageError& unknown) {
-        throw UsageError(
-            fmt::format("{} is set, but names no component. {}", name, unknown.what()));
-      }
-      throw UsageError(
-          fmt::format("{} is set, but the runtime is what identifies a toolkit.\nFix: {}", name,
-                      context.setting("ROOT", value)));
+  for (const auto& [name, value] : context.component_roots) {
+    try {
+      if (component_typed(component_in_root_variable(name)).package_name != "cudart") continue;
+    } catch (const UsageError& unknown) {
+      throw UsageError(fmt::format("{} is set, but names no component. {}", name, unknown.what()));
     }
+    throw UsageError(
+        fmt::format("{} is set, but the runtime is what identifies a toolkit.\nFix: {}", name,
+                    context.setting("ROOT", value)));
   }
 }
 

@@ -192,9 +192,7 @@ def pathfinder(machine):
         python = sys.executable
         if "VIRTUAL_ENV" in env:
             python = TOOLKITS / "wheels-13/bin/python"
-            env["PYTHONPATH"] = next(
-                path for path in sys.path if path.endswith("site-packages")
-            )
+            env["PYTHONPATH"] = next(path for path in sys.path if path.endswith("site-packages"))
         rivals = [
             [python, "-c", script],
             [COMMAND, "find", "--components", "nvcc,cublas,cudadevrt"],

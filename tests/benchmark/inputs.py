@@ -34,9 +34,7 @@ def site_packages(folder, count):
 
 def many_toolkits(folder, count):
     """Only the last on PATH has the version that the benchmark asks for."""
-    roots = [
-        made_up.toolkit(folder / str(index), "11.8.89") for index in range(count - 1)
-    ]
+    roots = [made_up.toolkit(folder / str(index), "11.8.89") for index in range(count - 1)]
     roots.append(made_up.toolkit(folder / "last"))
     return {"PATH": ":".join(f"{root}/bin" for root in roots) + ":/usr/bin:/bin"}
 

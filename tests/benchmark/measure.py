@@ -14,9 +14,7 @@ CLOCK = 'string(TIMESTAMP {} "%s%f" UTC)'
 class Configure:
     """Times `call` inside a configure. With the override, its own start-up counts too."""
 
-    def __init__(
-        self, machine, name, call, cmake, options=(), env=None, override=False
-    ):
+    def __init__(self, machine, name, call, cmake, options=(), env=None, override=False):
         self.env = env
         self.options = ["-GNinja", *options]
         self.project = machine.project(
@@ -62,9 +60,7 @@ def process(machine, *command, env=None):
 
     def timer():
         start = time.perf_counter()
-        result = subprocess.run(
-            words, env=environment, capture_output=True, check=False
-        )
+        result = subprocess.run(words, env=environment, capture_output=True, check=False)
         spent = (time.perf_counter() - start) * 1000
         assert result.returncode == 0, result.stderr
         return spent

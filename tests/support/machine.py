@@ -9,18 +9,13 @@ import textwrap
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[2]
-PREFIX = Path(
-    os.environ.get("CUDAREDIST_TEST_PREFIX", SOURCE / "build/development/prefix")
-)
+PREFIX = Path(os.environ.get("CUDAREDIST_TEST_PREFIX", SOURCE / "build/development/prefix"))
 COMMAND = PREFIX / "bin/cudaredist"
 MODULES = PREFIX / "share/cmake/CUDARedist"
 OVERRIDE = f"-DCMAKE_PROJECT_TOP_LEVEL_INCLUDES={MODULES}/CUDARedistOverride.cmake"
 CMAKE = shutil.which("cmake")
 # Keeps a machine's own toolkit out of a search that is meant to find nothing.
-NO_SYSTEM = (
-    "-DCMAKE_FIND_USE_CMAKE_SYSTEM_PATH=OFF",
-    "-DCMAKE_FIND_USE_SYSTEM_ENVIRONMENT_PATH=OFF",
-)
+NO_SYSTEM = (f"-DCMAKE_PROJECT_INCLUDE={SOURCE}/tests/support/no_system.cmake",)
 
 
 def write(path, text, executable=False):
@@ -39,9 +34,7 @@ def squeezed(text):
 class Machine:
     def __init__(self, folder):
         self.folder = folder
-        tools = [
-            str(Path(tool).parent) for tool in (CMAKE, shutil.which("ninja")) if tool
-        ]
+        tools = [str(Path(tool).parent) for tool in (CMAKE, shutil.which("ninja")) if tool]
         self.env = {
             "PATH": ":".join(dict.fromkeys(["/usr/bin", "/bin", *tools])),
             "HOME": str(folder / "home"),
@@ -75,9 +68,7 @@ class Machine:
     def json(self, *words, **options):
         return json.loads(self.cudaredist(*words, "--json", **options).stdout)
 
-    def project(
-        self, body, languages="C", files=None, name="project", before="", cmake=CMAKE
-    ):
+    def project(self, body, languages="C", files=None, name="project", before="", cmake=CMAKE):
         source = self.folder / name
         write(
             source / "CMakeLists.txt",
@@ -98,9 +89,7 @@ class Machine:
         return {Path(path).name.split(".")[0]: Path(path).resolve() for path in paths}
 
     def rpath(self, binary):
-        found = re.search(
-            r"R(?:UN)?PATH.*?\[(.*)\]", self.run("readelf", "-d", binary).stdout
-        )
+        found = re.search(r"R(?:UN)?PATH.*?\[(.*)\]", self.run("readelf", "-d", binary).stdout)
         return found.group(1) if found else ""
 
 

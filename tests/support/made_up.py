@@ -18,9 +18,7 @@ PRINT_VERSIONS = r"""
 def _compiled(function, number, soname):
     with tempfile.TemporaryDirectory() as folder:
         write(Path(folder, "a.c"), f"int {function}(void) {{ return {number}; }}")
-        steps = [
-            ["cc", "-shared", "-fPIC", "a.c", "-o", "out", f"-Wl,-soname,{soname}"]
-        ]
+        steps = [["cc", "-shared", "-fPIC", "a.c", "-o", "out", f"-Wl,-soname,{soname}"]]
         if not soname:
             steps = [["cc", "-c", "-fPIC", "a.c"], ["ar", "rc", "out", "a.o"]]
         for step in steps:
@@ -90,9 +88,7 @@ def add_cccl(root, version):
 def add_library(root, name, version, lib="lib", plain_names=True):
     soname = f"lib{name}.so.{version.split('.')[0]}"
     write(root / f"include/{name}.h", f"int {name}_version(void);\n")
-    library(
-        root / lib / soname, f"{name}_version", number_of(version), soname, plain_names
-    )
+    library(root / lib / soname, f"{name}_version", number_of(version), soname, plain_names)
 
 
 def toolkit(root, version="12.9.86", lib="lib64", plain_names=True, highest_gcc=99):

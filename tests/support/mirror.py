@@ -47,15 +47,11 @@ class Mirror:
             "size": str(target.stat().st_size),
         }
         document = (
-            json.loads(manifest.read_text())
-            if manifest.exists()
-            else {"release_label": label}
+            json.loads(manifest.read_text()) if manifest.exists() else {"release_label": label}
         )
         entry = document.setdefault(package, {"license": "Made-up licence"})
         entry["version"] = version
-        entry[platform] = (
-            entry.get(platform, {}) | {variant: record} if variant else record
-        )
+        entry[platform] = entry.get(platform, {}) | {variant: record} if variant else record
         manifest.write_text(json.dumps(document, indent=1))
         return target
 
@@ -67,9 +63,7 @@ class Mirror:
         write(top / "LICENSE", "Made up.")
         fill(top)
         file = top.with_name(name + ".tar.xz")
-        subprocess.run(
-            ["tar", "-C", top.parent, "-I", "xz -0 -T0", "-cf", file, name], check=True
-        )
+        subprocess.run(["tar", "-C", top.parent, "-I", "xz -0 -T0", "-cf", file, name], check=True)
         shutil.rmtree(top)
         return self.publish(label, package, version, file, **where)
 
@@ -97,11 +91,7 @@ class _Handler(http.server.BaseHTTPRequestHandler):
         server.requests.append(self.path)
         file = server.folder / path.lstrip("/")
         fault = next(
-            (
-                faults.pop(0)
-                for key, faults in server.faults.items()
-                if key in path and faults
-            ),
+            (faults.pop(0) for key, faults in server.faults.items() if key in path and faults),
             None,
         )
         if (
@@ -115,15 +105,11 @@ class _Handler(http.server.BaseHTTPRequestHandler):
             return
 
         first, last = 0, file.stat().st_size - 1
-        wanted = server.ranges and re.fullmatch(
-            r"bytes=(\d+)-(\d+)", self.headers["Range"] or ""
-        )
+        wanted = server.ranges and re.fullmatch(r"bytes=(\d+)-(\d+)", self.headers["Range"] or "")
         self.send_response(206 if wanted else 200)
         if wanted:
             first, last = int(wanted[1]), min(int(wanted[2]), last)
-            self.send_header(
-                "Content-Range", f"bytes {first}-{last}/{file.stat().st_size}"
-            )
+            self.send_header("Content-Range", f"bytes {first}-{last}/{file.stat().st_size}")
         self.send_header("Content-Length", str(last - first + 1))
         self.end_headers()
         with file.open("rb") as stream, contextlib.suppress(OSError):
@@ -163,9 +149,7 @@ def serve(folder, certificate=None):
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         context.load_cert_chain(certificate)
         server.socket = context.wrap_socket(server.socket, server_side=True)
-    server.url = (
-        f"{'https' if certificate else 'http'}://127.0.0.1:{server.server_port}"
-    )
+    server.url = f"{'https' if certificate else 'http'}://127.0.0.1:{server.server_port}"
     threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
     try:
         yield server

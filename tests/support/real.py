@@ -1,7 +1,10 @@
 """The real toolkits that .ci/toolkits installs."""
 
 import os
+import re
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 TOOLKITS = Path(os.environ.get("CUDAREDIST_TEST_TOOLKITS", "/nonexistent"))
@@ -36,9 +39,47 @@ def repack(mirror, label="13.0.2"):
                     target.parent.mkdir(parents=True, exist_ok=True)
                     shutil.copy(site / name, target)
                     if ".so." in target.name:
-                        target.with_name(target.name.split(".")[0] + ".so").symlink_to(
-                            target.name
-                        )
+                        target.with_name(target.name.split(".")[0] + ".so").symlink_to(target.name)
 
         mirror.pack(label, package, record.stem.split("-")[1], fill)
     return mirror
+
+
+def unpack(mirror, folder, *options):
+    for archive in mirror.folder.glob("cuda/redist/*/*/*.xz"):
+        subprocess.run(["tar", "-xf", archive, "-C", folder, *options], check=True)
+
+
+def release_of(name):
+    """What the toolkit's own header says: 12090 and "12.9"."""
+    header = next((TOOLKITS / name).rglob("cuda_runtime_api.h"))
+    number = int(re.search(r"#define CUDART_VERSION +(\d+)", header.read_text())[1])
+    return number, f"{number // 1000}.{number % 1000 // 10}"
+
+
+def assert_versions(output, name, compiled=False):
+    number, release = release_of(name)
+    assert f"headers: {number}\n" in output
+    assert number < 12000 or f"runtime: {number}\n" in output
+    assert not compiled or f"compiler: {release}." in output
+
+
+def assert_loads_from(machine, program, folder, names, env=None):
+    loaded = machine.loaded(program, env)
+    loaded.pop("libcuda", None)
+    assert sorted(loaded) == sorted(names)
+    assert all(path.is_relative_to(folder) for path in loaded.values()), loaded
+
+
+# How pip reaches its index is the machine's business.
+PIP_ENVIRONMENT = {
+    name: value
+    for name, value in os.environ.items()
+    if name.upper().startswith("PIP_")
+    or name.upper().endswith(("_PROXY", "CERT_FILE", "CA_BUNDLE"))
+}
+
+
+def new_venv(machine):
+    machine.run(sys.executable, "-m", "venv", "venv")
+    return machine.folder / "venv/bin/python"

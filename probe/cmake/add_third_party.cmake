@@ -1,0 +1,11 @@
+# Run by CPack. Adds the probe's two libraries to the source archive, so that it builds offline.
+if(CPACK_PACKAGE_FILE_NAME STREQUAL CPACK_SOURCE_PACKAGE_FILE_NAME)
+  foreach(library IN ITEMS fmt nlohmann_json)
+    string(REPLACE "_json" "" folder ${library})
+    set(destination "${CPACK_TEMPORARY_DIRECTORY}/probe/third_party/${library}")
+    file(COPY "${CPACK_${library}_HEADERS}/${folder}" DESTINATION "${destination}/include")
+    if(EXISTS "${CPACK_${library}_LICENSE}")
+      file(COPY_FILE "${CPACK_${library}_LICENSE}" "${destination}/LICENSE")
+    endif()
+  endforeach()
+endif()

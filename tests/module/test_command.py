@@ -1,0 +1,165 @@
+"""cudaredist find, list, doctor, flags, env and run."""
+
+import json
+import os
+import pty
+import subprocess
+
+import jsonschema
+import pytest
+
+from support import made_up
+from support.machine import COMMAND, SOURCE, write
+
+SCHEMA = json.loads((SOURCE / "docs/schema.json").read_text())
+
+
+@pytest.fixture
+def root(machine):
+    write(machine.folder / "main.c", made_up.PRINT_VERSIONS)
+    return made_up.wheels(machine.folder / "site", "13.2.51")
+
+
+@pytest.mark.parametrize(
+    ("line", "definition", "status"),
+    [
+        ("find", "find", 0),
+        ("find --cuda 99", "list", 1),
+        ("list", "list", 0),
+        ("doctor", "doctor", 0),
+        ("doctor --cuda 99", "doctor", 1),
+        ("doctor --binary /bin/sh", "doctor", 0),
+        ("flags --pkg-config-path", "flags", 0),
+        ("env", "env", 0),
+        ("cache", "cache", 0),
+        ("matrix --installed", "matrix", 0),
+        (f"manifest {SOURCE}/tests/fuzz/manifest.json", "manifest", 0),
+        ("manifest missing.json", "error", 1),
+    ],
+)
+def test_json_follows_the_schema(machine, root, line, definition, status):
+    document = machine.json(*line.split(), env={"CUDA_HOME": root}, status=status)
+    jsonschema.validate(document, SCHEMA | {"anyOf": [{"$ref": f"#/$defs/{definition}"}]})
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("", "A subcommand is required"),
+        ("docter", "Unknown command 'docter'. Did you mean 'doctor'?"),
+        ("find --nope", "--nope"),
+        ("find --cuda twelve", "'twelve' is not a CUDA version"),
+        ("find --components nvc", "Did you mean 'nvcc'?"),
+        ("find --platform amiga", "Unknown platform 'amiga'."),
+        ("doctor --arch ampere", "'ampere' is not a GPU architecture."),
+        ("doctor --binary /etc/passwd", "is neither an ELF nor a PE file"),
+        ("run", "Give a command after '--'"),
+        ("fetch cudnn=9.1.0", "names no CUDA release"),
+    ],
+)
+def test_wrong_usage(machine, line, message):
+    result = machine.cudaredist(*line.split(), status=2)
+    assert message in result.stderr
+    assert result.stdout == ""
+
+
+def test_list_says_why_each_won_or_lost(machine):
+    old, new, newer = (
+        made_up.toolkit(machine.folder / version, version)
+        for version in ("11.8.89", "12.9.86", "13.0.88")
+    )
+    listed = machine.cudaredist(
+        "list", "--cuda", "12", env={"CUDA_HOME": old, "PATH": f"{new}/bin:{newer}/bin"}
+    )
+    assert [line.split(None, 2)[2].split() for line in listed.stdout.splitlines()[:3]] == [
+        ["(CUDA_HOME)", "version", "is", "below", "12"],
+        ["(PATH)", "chosen"],
+        ["(PATH)", "would", "serve,", "but", "comes", "later", "in", "the", "order"],
+    ]
+
+
+@pytest.mark.parametrize("component", ["cudart", "cudart_static"])
+def test_flags_serve_a_makefile(machine, root, component):
+    flags = f"$(shell {COMMAND} flags --root {root} --components {component} --cflags --libs)"
+    write(machine.folder / "Makefile", f"app:\n\tcc main.c {flags} -o app\n")
+    machine.run("make")
+    assert machine.run("./app").stdout == "13020 13020\n"
+
+
+def test_run_serves_a_plain_compiler_and_returns_its_status(machine, root):
+    other = made_up.toolkit(machine.folder / "other", "13.2.1")
+    env = {"CPATH": other / "include", "LIBRARY_PATH": other / "lib64"}
+    script = 'cc main.c -lcudart -o app && ./app && nvcc --version && echo "$1" && exit 7'
+    result = machine.cudaredist(
+        "run", "--root", root, "--", "sh", "-c", script, "sh", "--json", env=env, status=7
+    )
+    assert result.stdout == "13020 13020\nCuda compilation tools, release 13.2, V13.2.51\n--json\n"
+    machine.cudaredist("run", "--root", root, "--", "no-such-program", status=127)
+
+
+def test_run_never_falls_back_on_another_toolkits_nvcc(machine, root):
+    (root / "bin/nvcc").unlink()
+    other = made_up.toolkit(machine.folder / "other")
+    result = machine.cudaredist(
+        "run", "--root", root, "--", "nvcc", env={"PATH": other / "bin"}, status=1
+    )
+    assert "has no nvcc" in result.stderr
+
+
+def test_no_program_is_run_from_the_current_directory(machine, root):
+    trap = f"#!/bin/sh\n: > {machine.folder}/ran\n"
+    for name in ("nvcc", "g++", "gcc", "nvidia-smi", "cmake", "bin/nvcc"):
+        write(machine.folder / name, trap, executable=True)
+    for line in ("list", f"doctor --root {root}", "fetch 12.9.1"):
+        machine.cudaredist(*line.split(), env={"PATH": ":.:bin:/nonexistent:"}, status=None)
+    assert not (machine.folder / "ran").exists()
+
+
+def test_doctor_is_coloured_only_on_a_terminal(machine, root):
+    def on_terminal(env):
+        ours, theirs = pty.openpty()
+        subprocess.run(
+            [COMMAND, "doctor", "--root", root],
+            stdout=theirs,
+            env=machine.environment(env),
+            check=True,
+        )
+        return os.read(ours, 65536).decode()
+
+    assert on_terminal({}).startswith("\033[1;32mCUDA 13.2.51 is ready.")
+    assert "\033" not in on_terminal({"NO_COLOR": "1"})
+    report = machine.cudaredist("doctor", "--root", root, "--arch", "sm_70,9.0", status=1).stdout
+    assert report.startswith("CUDA 13.2.51 is not ready: 1 error.\n")
+    assert all(len(line) <= 80 or "/" in line for line in report.splitlines())
+
+
+def test_annotations_keep_json_clean(machine, root):
+    result = machine.cudaredist(
+        "doctor", "--json", "--root", root, "--arch", "70", env={"GITHUB_ACTIONS": "true"}, status=1
+    )
+    assert json.loads(result.stdout)["findings"][0]["id"] == "architecture-unsupported"
+    assert result.stderr.startswith("::error title=architecture-unsupported::CUDA 13.2 cannot")
+
+
+def test_a_failed_test_build_is_an_error(machine, root):
+    nvcc = root / "bin/nvcc"
+    write(
+        nvcc,
+        nvcc.read_text() + '[ "$1" = --version ] || { echo "a.cu: error: no good"; exit 1; }\n',
+    )
+    findings = machine.json("doctor", "--build", "--root", root, status=1)["findings"]
+    assert findings[-1] == {
+        "id": "build-failed",
+        "severity": "error",
+        "message": "A small kernel did not build: a.cu: error: no good",
+        "fix": "to see all of nvcc's output: cudaredist run -- nvcc -v FILE.cu",
+    }
+
+
+def test_a_view_that_others_can_write_is_not_trusted(machine, root):
+    machine.cudaredist("env", "--root", root)
+    next(machine.cache.glob("v1/views/*")).chmod(0o777)
+    assert (
+        "Another user could have written"
+        in machine.cudaredist("env", "--root", root, status=1).stderr
+    )

@@ -1,0 +1,101 @@
+"""Projects that were not written for us, on made-up toolkits. tests/real compiles .cu files."""
+
+import pytest
+
+from support import made_up
+from support.machine import NO_SYSTEM, OVERRIDE, write
+
+
+def configure(project, *options, **more):
+    project.locate = []
+    return project.configure(OVERRIDE, *options, **more)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "find_package(CUDAToolkit 13 REQUIRED)",
+        "include(FindCUDAToolkit)",
+        "set(CMAKE_MODULE_PATH)\nfind_package(CUDAToolkit MODULE)",
+    ],
+)
+def test_find_cudatoolkit_gets_our_toolkit(machine, call):
+    root = made_up.wheels(machine.folder / "site", "13.2.51")
+    project = machine.project(
+        call
+        + """
+        message("<${CUDAToolkit_FOUND} ${CUDAToolkit_VERSION} ${CUDA_nvrtc_LIBRARY} ${CUDA_cufft_LIBRARY}>")
+        find_library(own_find nvrtc HINTS ${CUDAToolkit_LIBRARY_SEARCH_DIRS} NO_DEFAULT_PATH REQUIRED)
+        add_library(exported STATIC main.c)
+        target_link_libraries(exported PUBLIC CUDA::cudart Threads::Threads)
+        add_executable(app main.c)
+        target_link_libraries(app PRIVATE exported ${CUDA_cuda_driver_LIBRARY} -Wl,--as-needed)
+        export(TARGETS exported FILE export.cmake)
+        """,
+        files={"main.c": made_up.PRINT_VERSIONS},
+    )
+    assert f"<TRUE 13.2.51 {root}/lib/libnvrtc.so.13 CUDA_cufft_LIBRARY-NOTFOUND>" in configure(
+        project, root=root
+    )
+    project.build()
+    assert project.run("app") == "13020 13020\n"
+    assert "stubs" not in machine.rpath(project.program("app"))
+    assert "CUDARedist" not in (project.binary / "export.cmake").read_text()
+
+
+def test_it_prefers_nvcc_and_heeds_the_projects_version(machine):
+    bare, new, old = (
+        made_up.toolkit(machine.folder / version, version)
+        for version in ("13.2.51", "13.0.88", "12.9.86")
+    )
+    (bare / "bin/nvcc").unlink()
+    for name, version, expected in (("any", "", "13.0.88"), ("old", "12...<13", "12.9.86")):
+        project = machine.project(
+            f'find_package(CUDAToolkit {version})\nmessage("<${{CUDAToolkit_VERSION}}>")',
+            "NONE",
+            name=name,
+        )
+        assert f"<{expected}>" in configure(project, f"-DCMAKE_PREFIX_PATH={bare};{new};{old}")
+
+
+def test_with_no_toolkit_the_projects_own_calls_report_not_found(machine):
+    project = machine.project(
+        """
+        find_package(CUDAToolkit QUIET)
+        find_package(CUDA QUIET)
+        include(CheckLanguage)
+        check_language(CUDA)
+        if(CUDAToolkit_FOUND OR CUDA_FOUND OR CMAKE_CUDA_COMPILER)
+          message(FATAL_ERROR "found")
+        endif()
+        """,
+        "CXX",
+    )
+    assert "Looking for a CUDA compiler - NOTFOUND" in configure(project, *NO_SYSTEM)
+
+
+@pytest.mark.parametrize(
+    "hints", ["", "HINTS ${CUDNN_ROOT} PATH_SUFFIXES include lib NO_DEFAULT_PATH"]
+)
+def test_a_projects_own_cudnn_finder_gets_the_matching_copy(machine, hints):
+    site = machine.folder / "site"
+    made_up.wheels(site)
+    made_up.add_library(site / "nvidia/cudnn", "cudnn", "9.5", plain_names=False)
+    project = machine.project(
+        f"""
+        find_path(headers cudnn.h {hints} REQUIRED)
+        find_library(library cudnn {hints} REQUIRED)
+        find_package(CUDAToolkit REQUIRED)
+        add_executable(app main.c)
+        target_include_directories(app PRIVATE ${{headers}})
+        target_link_libraries(app PRIVATE ${{library}})
+        """
+    )
+    write(
+        project.source / "main.c",
+        '#include <cudnn.h>\n#include <stdio.h>\nint main(void) { printf("%d", cudnn_version()); }',
+    )
+    for _ in range(2):
+        configure(project, root=site)
+        project.build()
+        assert project.run("app") == "9050"

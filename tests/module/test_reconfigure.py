@@ -1,0 +1,99 @@
+"""What a build directory keeps, and what it notices."""
+
+import shutil
+import time
+
+import pytest
+
+from support import made_up
+from support.machine import write
+
+APP = """
+    find_package(CUDARedist REQUIRED)
+    message("<${CUDARedist_VERSION} ${CUDARedist_nvrtc_FOUND}>")
+    add_executable(app main.c)
+    target_link_libraries(app PRIVATE CUDARedist::cudart)
+"""
+
+
+@pytest.fixture
+def project(machine):
+    return machine.project(APP, files={"main.c": made_up.PRINT_VERSIONS})
+
+
+def test_another_shell_does_not_switch_but_a_variable_does(machine, project):
+    old, new = (
+        made_up.toolkit(machine.folder / version, version) for version in ("12.9.86", "13.0.88")
+    )
+    project.configure(env={"CUDA_HOME": old})
+    output = project.configure(env={"CUDA_HOME": new})
+    assert "<12.9.86" in output
+    assert (
+        f"The environment now points at {new} (CUDA_HOME); this build directory keeps {old}."
+        in output
+    )
+    project.configure(root=new)
+    project.build()
+    assert project.run("app") == "13000 13000\n"
+
+
+@pytest.mark.parametrize("generator", ["Ninja", "Unix Makefiles"])
+def test_an_upgrade_in_place_is_noticed_by_the_build(machine, project, generator):
+    root = made_up.wheels(machine.folder / "site")
+    project.configure("-G", generator, root=root)
+    project.build()
+    time.sleep(0.05)
+    shutil.rmtree(root)
+    made_up.wheels(machine.folder / "site", "13.2.51")
+    assert "<13.2.51" in project.build()
+    assert project.run("app") == "13020 13020\n"
+
+
+def test_an_unchanged_reconfigure_rebuilds_nothing(machine, project):
+    project.configure("-GNinja", root=made_up.wheels(machine.folder / "site"))
+    project.build()
+    project.configure()
+    assert "no work to do" in project.build()
+
+
+def test_a_replayed_answer_never_outlives_a_change(machine, project):
+    """The probe replays only when all that it read is at least two seconds old."""
+    root = made_up.toolkit(machine.folder / "cuda")
+    other = made_up.toolkit(machine.folder / "other", "12.4.99")
+    link = machine.folder / "current"
+    link.symlink_to(root)
+
+    def settle():
+        time.sleep(3.1)
+        shutil.rmtree(project.binary / "_cudaredist/replay", ignore_errors=True)
+        outputs = [project.configure(root=link) for _ in range(3)]
+        assert list((project.binary / "_cudaredist/replay").iterdir())
+        return outputs[-1]
+
+    assert "<12.9.86 TRUE>" in settle()
+    assert "would be shadowed" in project.configure(env={"CPATH": other / "include"}, status=1)
+    (root / "include/nvrtc.h").unlink()
+    assert "<12.9.86 >" in project.configure()
+    settle()
+    write(root / "bin/nvcc", (root / "bin/nvcc").read_text().replace("86", "87"))
+    assert "<12.9.87 >" in project.configure()
+    settle()
+    link.unlink()
+    link.symlink_to(other)
+    assert "<12.4.99 TRUE>" in project.configure()
+
+
+def test_nothing_is_written_inside_a_toolkit(machine, project):
+    site = machine.folder / "site"
+    made_up.wheels(site)
+
+    def state():
+        return {path: path.lstat().st_ctime_ns for path in site.rglob("*")}
+
+    before = state()
+    project.configure(root=site)
+    project.build()
+    project.configure(root=made_up.wheels(machine.folder / "second"))
+    machine.cudaredist("env", "--root", site)
+    machine.cudaredist("cache", "prune")
+    assert state() == before
