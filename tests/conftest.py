@@ -4,6 +4,8 @@ import pytest
 
 from support.machine import Machine
 
+pytest.register_assert_rewrite("support.real")
+
 
 @pytest.fixture
 def machine(tmp_path):

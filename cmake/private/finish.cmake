@@ -19,6 +19,7 @@ endif()
 _cudaredist_list_targets("${CMAKE_SOURCE_DIR}" targets)
 set(linked "")
 set(programs "")
+set(compiled "")
 set(architectures "")
 set(links_stub FALSE)
 foreach(target IN LISTS targets)
@@ -32,6 +33,7 @@ foreach(target IN LISTS targets)
   get_property(sources TARGET ${target} PROPERTY SOURCES)
   if(sources MATCHES "\\.cu(;|>|$)")
     list(APPEND architectures ${own_architectures})
+    list(APPEND compiled ${target})
   endif()
   if(type MATCHES "^(EXECUTABLE|SHARED_LIBRARY|MODULE_LIBRARY)$")
     list(APPEND linked ${target})
@@ -77,6 +79,16 @@ foreach(directory IN LISTS CMAKE_C_IMPLICIT_LINK_DIRECTORIES CMAKE_CXX_IMPLICIT_
 endforeach()
 if(runtime_dirs AND (needs_rpath OR "CUDA" IN_LIST languages))
   set_property(TARGET ${linked} APPEND PROPERTY BUILD_RPATH "${runtime_dirs}")
+endif()
+
+# Clang looks in /usr/local/include before it looks in its toolkit, and may have been set up without us.
+get_property(headers GLOBAL PROPERTY _cudaredist_clang_headers)
+if(headers)
+  set_property(
+    TARGET ${compiled}
+    APPEND
+    PROPERTY COMPILE_OPTIONS "$<$<COMPILE_LANGUAGE:CUDA>:-isystem${headers}>"
+  )
 endif()
 
 # In a build directory below some CMakeFiles, CMake forgets nvcc's folder, and would link another cudart.

@@ -10,12 +10,21 @@ namespace cudaredist {
 std::string own_site_packages(const std::string& folder) {
   const std::string environment = parent_path(folder);
   Strings sites{parent_path(folder, 4)};
-  if (is_file(environment + "/pyvenv.cfg") || is_folder(environment + "/conda-meta"))
-    append(sites, site_packages_of(environment));
+  if (file_name(folder) != "CUDARedist") append(sites, site_packages_of(environment));
   for (const std::string& site : sites) {
     if (is_file(site + "/cudaredist/__init__.py")) return site;
   }
   return {};
+}
+
+std::string own_module_folder() {
+  const std::string bin = parent_path(own_executable());
+  const std::string site = own_site_packages(bin);
+  std::string folder =
+      (site.empty() ? parent_path(bin) : site + "/cudaredist") + "/share/cmake/CUDARedist";
+  if (!is_file(folder + "/FindCUDARedist.cmake"))
+    throw Error(fmt::format("The CMake modules are not installed in {}.", folder));
+  return folder;
 }
 
 Request new_request(Context& context, std::string_view version, std::string_view components) {

@@ -139,6 +139,18 @@ void prepare(ModuleCall& call) {
   emit_product_hints(call.script, *call.view);
 }
 
+void add_cuda_flags(ModuleCall& call, const std::string& flags) {
+  const std::string& present = call.variable("CMAKE_CUDA_FLAGS");
+  if (contains(present, flags)) return;
+  const std::string all = present.empty() ? join({call.context.environment.get("CUDAFLAGS"),
+                                                  call.variable("CMAKE_CUDA_FLAGS_INIT"), flags},
+                                                 " ")
+                                          : present + " " + flags;
+  call.script.call("set", "CMAKE_CUDA_FLAGS", trim(all),
+                   " CACHE STRING \"Flags used by the CUDA compiler\" FORCE");
+  call.script.call("set", "CMAKE_CUDA_FLAGS", trim(all), " PARENT_SCOPE");
+}
+
 /// Runs just before check_language(CUDA) or enable_language(CUDA) looks for a compiler.
 void offer_compiler(ModuleCall& call, bool enabling) {
   add_override_wishes(call);
@@ -155,6 +167,10 @@ void offer_compiler(ModuleCall& call, bool enabling) {
   if (clang) {
     script.set_environment("CUDAToolkit_ROOT", view.folder());
     if (enabling) script.call("set", "CUDAToolkit_ROOT", view.folder(), " PARENT_SCOPE");
+    // Clang would look in /usr/local/include before it looks in its toolkit.
+    const std::string headers = join_path(view.folder(), "include");
+    if (enabling && !call.context.is_system_folder(headers))
+      add_cuda_flags(call, fmt::format(R"(-isystem "{}")", headers));
     script.set_cached("_cudaredist_kept_compiler", view.compiler());
     return;
   }
@@ -166,15 +182,10 @@ void offer_compiler(ModuleCall& call, bool enabling) {
     script.set_environment("CUDACXX",
                            view.compiler() + (options ? setting.substr(setting.find(" -")) : ""));
     script.set_cached("_cudaredist_kept_compiler", view.compiler());
-  } else if (view.is_linked() && !call.context.target.windows()) {
+  } else if (enabling && view.is_linked() && !call.context.target.windows()) {
     // The user's own spelling must stay in the cache. As it lies, that nvcc may not find its parts.
-    const std::string flags =
-        fmt::format(R"( -I"{}/include" -L"{}")", view.folder(), view.library_folder());
-    const std::string& cached = call.variable("CMAKE_CUDA_FLAGS");
-    const std::string& own = cached.empty() ? call.context.environment.get("CUDAFLAGS") : cached;
-    if (!contains(own, flags))
-      script.call("set", "CMAKE_CUDA_FLAGS", own + flags,
-                  " CACHE STRING \"Flags used by the CUDA compiler\" FORCE");
+    add_cuda_flags(call,
+                   fmt::format(R"(-I"{}/include" -L"{}")", view.folder(), view.library_folder()));
   }
   if (contains(call.variable("CMAKE_GENERATOR"), "Visual Studio")) return;
 

@@ -117,10 +117,11 @@ void ModuleCall::commit() {
   script.call("set_property", "DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS",
               join(version_files(inventory), ";"));
   const bool elf = !context.target.windows();
-  script.set_global(
-      "_cudaredist_runtime_dirs",
-      elf ? join(context.without_system_folders(view->runtime_library_dirs()), ";") : "");
+  script.set_global("_cudaredist_runtime_dirs", join(view->rpath(), ";"));
   script.set_global("_cudaredist_stubs_dir", elf ? view->indirect_stubs_folder() : "");
+  const std::string& headers = inventory.toolkit().main->runtime_dir;
+  if (memory.cached.is_clang && memory.our_compiler.empty() && !context.is_system_folder(headers))
+    script.set_global("_cudaredist_clang_headers", headers);
   if (view->has_overlays()) script.set_global("_cudaredist_always_rpath", "TRUE");
   if (!is_on(variable("hooked")))
     script.line(

@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "app/inputs.h"
 #include "base/error.h"
 
 namespace cudaredist {
@@ -142,12 +143,16 @@ void add_archive_commands(CLI::App& app, Options& options) {
 
 std::optional<int> parse_options(Strings arguments, Options& options) {
   CLI::App app("One coherent CUDA toolkit, however it was installed.", "cudaredist");
-  app.set_version_flag("--version", "cudaredist " CUDAREDIST_VERSION);
   app.footer(
       "Examples:\n  cudaredist find --components nvcc,cublas\n  cudaredist doctor\n  cudaredist "
       "run -- make\n\n"
       "Exit status: 0 success, 1 nothing suitable or an error finding, 2 wrong usage.");
   app.require_subcommand(1);
+  app.set_version_flag("--version", "cudaredist " CUDAREDIST_VERSION);
+  app.add_flag_callback(
+         "--cmake-dir", [] { throw CLI::CallForVersion(own_module_folder(), 0); },
+         "Print the folder of the CMake modules and exit")
+      ->trigger_on_parse();
   add_toolkit_commands(app, options);
   add_archive_commands(app, options);
 

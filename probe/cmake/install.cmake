@@ -18,6 +18,14 @@ if(SKBUILD)
     CONTENT [["""The install prefix of CUDARedist's CMake module."""]]
   )
   install(FILES "${PROJECT_BINARY_DIR}/__init__.py" DESTINATION .)
+  # CMake looks in the environments on PATH, but not in their site-packages.
+  set(signpost "${SKBUILD_DATA_DIR}/share/cmake/CUDARedist")
+  install(
+    FILES probe/cmake/wheel_signpost.cmake
+    DESTINATION "${signpost}"
+    RENAME CUDARedistConfig.cmake
+  )
+  install(FILES cmake/CUDARedistConfigVersion.cmake DESTINATION "${signpost}")
 else()
   install(TARGETS cudaredist DESTINATION bin)
   install(FILES docs/cudaredist.1 DESTINATION share/man/man1)

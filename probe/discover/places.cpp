@@ -76,7 +76,7 @@ std::string above_targets(const std::string& path) {
 std::string enclosing_prefix(const Folder& folder) {
   for (const std::string& name : folder.names) {
     const bool telltale = name == runtime_header_name || name == "activate" ||
-                          starts_with(library_stem(name), "cudart");
+                          components_with_library(library_stem(name)) != nullptr;
     if (!telltale || !is_file(folder / name)) continue;
     const std::string parent = parent_path(folder.path);
     const bool nested = file_name(parent) == "lib" || file_name(parent) == "include";

@@ -100,12 +100,21 @@ class TargetWriter {
 
     const LinkNeeds needs = link_needs(view_.inventory(), item);
     Strings libraries;
-    for (const Item* needed : needs.libraries) libraries.push_back(name_of(*needed));
+    for (const Item* needed : needs.libraries) {
+      if (needed->component->name != "cudart_static") {
+        libraries.push_back(name_of(*needed));
+      } else if (!style_.stock_only) {
+        // Static libraries need some runtime. This one comes after any that the project names.
+        libraries.push_back(fmt::format(
+            "$<$<NOT:$<BOOL:$<TARGET_PROPERTY:CUDA_RUNTIME_LIBRARY>>>:{}>", name_of(*needed)));
+      }
+    }
     for (const Item* forced : needs.forced) {
       add_unique(forced_, forced);
       libraries.push_back(fmt::format("$<LINK_LIBRARY:cudaredist_needed,{}>", twin_of(*forced)));
     }
-    if (needs.cxx_runtime) libraries.emplace_back("$<$<LINK_LANGUAGE:C,Fortran>:stdc++>");
+    if (needs.cxx_runtime)
+      libraries.emplace_back("$<$<LINK_LANGUAGE:C,Fortran>:stdc++$<SEMICOLON>m>");
     append(libraries, needs.system_libraries);
 
     properties += property("INTERFACE_LINK_LIBRARIES", join(libraries, ";"));

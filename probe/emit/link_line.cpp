@@ -16,6 +16,16 @@ bool reaches(const Context& context, const Item& library, const Item& needed) {
   return false;
 }
 
+/// Whether it opens a library that no program should name, and would not find our copy.
+bool misses_its_minor(Inventory& inventory, const Item& item) {
+  const std::vector<Need> needs = needs_of(*item.component, inventory.cuda_major());
+  return std::any_of(needs.begin(), needs.end(), [&](const Need& need) {
+    const Item* opened =
+        need.component->is(Component::MinorBound) ? inventory.find(*need.component) : nullptr;
+    return opened != nullptr && !reaches(inventory.context(), item, *opened);
+  });
+}
+
 void visit(Inventory& inventory, const Item& item, std::vector<const Item*>& reversed) {
   if (has(reversed, &item)) return;
   const LinkNeeds needs = link_needs(inventory, item);
@@ -47,13 +57,12 @@ LinkNeeds link_needs(Inventory& inventory, const Item& item) {
   }
   for (const Component* named : loaded) {
     const Item* needed = named->kind == Component::Kind::Shared ? inventory.find(*named) : nullptr;
-    if (needed == nullptr || reaches(context, item, *needed)) continue;
-    if (named->is(Component::MinorBound)) {
-      needs.inherited_rpath = true;
-    } else {
-      needs.forced.push_back(needed);
-    }
+    if (needed == nullptr || named->is(Component::MinorBound) || reaches(context, item, *needed))
+      continue;
+    needs.forced.push_back(needed);
+    needs.inherited_rpath = needs.inherited_rpath || misses_its_minor(inventory, *needed);
   }
+  needs.inherited_rpath = needs.inherited_rpath || misses_its_minor(inventory, item);
 
   if (context.target.windows()) {
     if (component.is(Component::Sockets)) needs.system_libraries = {"ws2_32"};
@@ -78,6 +87,16 @@ LinkLine link_line(const View& view, const std::string& products, Components com
     if (item != nullptr && is_library(*component)) visit(inventory, *item, items);
   }
   std::reverse(items.begin(), items.end());
+  if (has(components, &component_named("cudart")) &&
+      !has(components, &component_named("cudart_static"))) {
+    // The shared runtime takes the place that static libraries keep for the static one.
+    const auto place = std::find(items.begin(), items.end(), inventory.find("cudart_static"));
+    if (place != items.end()) {
+      items.erase(place);
+      items.erase(std::remove(items.begin(), items.end(), inventory.find("cudart")), items.end());
+      items.push_back(inventory.find("cudart"));
+    }
+  }
 
   LinkLine line;
   line.include_dirs = context.without_system_folders(view.include_dirs(components));
@@ -100,14 +119,12 @@ LinkLine link_line(const View& view, const std::string& products, Components com
     for (const Item* forced : needs.forced)
       line.forced.emplace_back(library_stem(file_name(forced->file)));
     line.inherited_rpath = line.inherited_rpath || needs.inherited_rpath;
-    if (needs.cxx_runtime) add_unique(system_libraries, std::string("stdc++"));
+    if (needs.cxx_runtime && !has(system_libraries, "m")) append(system_libraries, {"stdc++", "m"});
     for (const std::string& library : needs.system_libraries) add_unique(system_libraries, library);
   }
   append(line.libraries, system_libraries);
   line.library_dirs = context.without_system_folders(line.library_dirs);
-  if (shared)
-    line.runtime_library_dirs =
-        context.without_system_folders(view.runtime_library_dirs(components));
+  if (shared) line.runtime_library_dirs = view.rpath(components);
   return line;
 }
 

@@ -134,10 +134,23 @@ Strings View::library_dirs(const Components& wanted) const {
   return folders;
 }
 
+Strings View::rpath(const Components& wanted) const {
+  Strings folders;
+  if (inventory_.context().target.windows()) return folders;
+  // No order of two folders is right when each has the wrong copy of something.
+  if (has_overlays()) folders.push_back(library_folder());
+  for (const Item* item : items_for(wanted)) {
+    const Component& component = *item->component;
+    const bool set_apart = has(Strings{"nvvm", "cupti", "sanitizer"}, component.package_name) &&
+                           !has(wanted, &component);
+    if (component.kind == Kind::Shared && !set_apart) add_unique(folders, parent_path(item->file));
+  }
+  return inventory_.context().without_system_folders(folders);
+}
+
 Strings View::runtime_library_dirs(const Components& wanted) const {
   Strings folders;
   const bool windows = inventory_.context().target.windows();
-  // No order of two folders is right when each has the wrong copy of something.
   if (has_overlays() && !windows) folders.push_back(library_folder());
   for (const Item* item : items_for(wanted)) {
     const std::string& loaded = windows ? item->dll : item->file;

@@ -43,6 +43,9 @@ class View {
   Strings include_dirs(const Components& wanted = {}) const;
   Strings library_dirs(const Components& wanted = {}) const;
   Strings runtime_library_dirs(const Components& wanted = {}) const;
+  /// Those of the runtime folders that a program which links `wanted`, or ordinary libraries,
+  /// needs.
+  Strings rpath(const Components& wanted = {}) const;
   /// The include folder that a product needs beside the toolkit's; empty if none.
   std::string own_include_dir(const Item& item) const;
 

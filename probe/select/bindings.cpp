@@ -13,7 +13,7 @@ bool only_locates_us(Context& context, const std::string& path) {
   const Strings folders{".", "cmake", "share/cmake/CUDARedist",
                         "cudaredist/share/cmake/CUDARedist"};
   return std::any_of(folders.begin(), folders.end(), [&path](const std::string& folder) {
-    return is_file(fmt::format("{}/{}/FindCUDARedist.cmake", path, folder));
+    return is_file(fmt::format("{}/{}/CUDARedistConfig.cmake", path, folder));
   });
 }
 

@@ -78,7 +78,7 @@ def test_the_driver_stub_links_through_a_library_and_reaches_no_rpath(machine, h
     )
     project.configure("-G", generator, "-DCMAKE_INSTALL_RPATH_USE_LINK_PATH=ON", root=root)
     project.build()
-    assert not (project.binary / "_cudaredist/stubs/libcuda.so").exists()
+    assert (project.binary / "_cudaredist/stubs/libcuda.so").exists() == has_stub
     project.build("--target", "app")
     project.install(machine.folder / "prefix")
     for binary in (

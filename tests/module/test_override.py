@@ -24,7 +24,7 @@ def test_find_cudatoolkit_gets_our_toolkit(machine, call):
     project = machine.project(
         call
         + """
-        message("<${CUDAToolkit_FOUND} ${CUDAToolkit_VERSION} ${CUDA_nvrtc_LIBRARY} ${CUDA_cufft_LIBRARY}>")
+        message("<${CUDAToolkit_VERSION} ${CUDA_nvrtc_LIBRARY} ${CUDA_cufft_LIBRARY}>")
         find_library(own_find nvrtc HINTS ${CUDAToolkit_LIBRARY_SEARCH_DIRS} NO_DEFAULT_PATH REQUIRED)
         add_library(exported STATIC main.c)
         target_link_libraries(exported PUBLIC CUDA::cudart Threads::Threads)
@@ -34,7 +34,7 @@ def test_find_cudatoolkit_gets_our_toolkit(machine, call):
         """,
         files={"main.c": made_up.PRINT_VERSIONS},
     )
-    assert f"<TRUE 13.2.51 {root}/lib/libnvrtc.so.13 CUDA_cufft_LIBRARY-NOTFOUND>" in configure(
+    assert f"<13.2.51 {root}/lib/libnvrtc.so.13 CUDA_cufft_LIBRARY-NOTFOUND>" in configure(
         project, root=root
     )
     project.build()

@@ -14,6 +14,7 @@ from support.real import TOOLKITS
 def test_it_has_every_target_of_the_newest_findcudatoolkit():
     module = next((TOOLKITS / "cmake-newest").glob("share/cmake-*/Modules/FindCUDAToolkit.cmake"))
     theirs = set(re.findall(r"``CUDA(?:Toolkit)?::(\w+)``", module.read_text()))
+    theirs |= set(re.findall(r"_import_lib\((\w+)", module.read_text()))
     assert len(theirs) >= 80
     assert theirs <= set(
         re.findall(r"^\| `(\S+)`", (SOURCE / "docs/components.md").read_text(), re.M)

@@ -188,20 +188,20 @@ def test_the_host_compiler_is_the_projects_unless_it_names_one(machine, body, ma
     project.build()
 
 
-@pytest.mark.parametrize("override", [False, True])
-def test_clang_gets_the_same_toolkit(machine, override):
+@pytest.mark.parametrize("way", ["module", "override", "enabled first"])
+def test_clang_gets_the_same_toolkit(machine, way):
     source = {
         "main.cu": (SOURCE / "examples/host_only/main.c").read_text() + "__global__ void k() {}\n"
     }
+    body = FIND + APP if way == "enabled first" else APP
     project = machine.project(
-        APP, "CXX CUDA", source, before="" if override else FIND, cmake=CMAKES["newest"]
+        body, "CXX CUDA", source, before=FIND if way == "module" else "", cmake=CMAKES["newest"]
     )
-    options = [
-        "-DCMAKE_CUDA_COMPILER=clang++-19",
-        "-DCMAKE_CUDA_ARCHITECTURES=80",
-        SHARED,
-        *([OVERRIDE] if override else []),
-    ]
+    options = ["-DCMAKE_CUDA_COMPILER=clang++-19", "-DCMAKE_CUDA_ARCHITECTURES=80", SHARED]
+    view = machine.json("find", "--root", TOOLKITS / "conda-12.0")["view_dir"]
+    options += {"override": [OVERRIDE], "enabled first": [f"-DCUDAToolkit_ROOT={view}"]}.get(
+        way, []
+    )
     for _ in range(2):
         project.configure(*options, root=TOOLKITS / "conda-12.0")
     project.build()

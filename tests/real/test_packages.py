@@ -95,4 +95,7 @@ def test_the_wheel_builds_an_extension_in_isolation(machine, packages):
         "CUDA 12.9.86"
         in machine.run("venv/bin/cudaredist", "find", "--root", TOOLKITS / "conda-12.9").stdout
     )
-    build_example(machine, f"-DCMAKE_PREFIX_PATH={machine.folder}/venv")
+    machine.env["PATH"] += f":{machine.folder}/venv/bin"
+    build_example(machine)
+    folder = machine.run("cudaredist", "--cmake-dir").stdout.strip()
+    assert (machine.folder / folder / "CUDARedistOverride.cmake").is_file()

@@ -67,7 +67,8 @@ def assert_versions(output, name, compiled=False):
 def assert_loads_from(machine, program, folder, names, env=None):
     loaded = machine.loaded(program, env)
     loaded.pop("libcuda", None)
-    assert sorted(loaded) == sorted(names)
+    # cuBLAS opens NVRTC by itself.
+    assert set(loaded) - ({"libnvrtc"} if "libcublas" in names else set()) == set(names)
     assert all(path.is_relative_to(folder) for path in loaded.values()), loaded
 
 
