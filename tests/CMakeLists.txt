@@ -16,7 +16,7 @@ target_link_libraries(unit_tests PRIVATE cudaredist_core cudaredist_Catch2)
 target_compile_definitions(unit_tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 set_source_files_properties(unit/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 get_target_property(downloaded cudaredist_Catch2 CUDAREDIST_SOURCE)
-if(downloaded)
+if(EXISTS "${downloaded}/extras/catch_amalgamated.cpp")
   # Its one-file form compiles several times faster than its project.
   target_sources(unit_tests PRIVATE "${downloaded}/extras/catch_amalgamated.cpp")
   set_source_files_properties(

@@ -209,7 +209,8 @@ void verify(ModuleCall& call) {
   call.resolve();
   call.commit();
   if (call.request.memory.language_enabled)
-    call.report(check_linker_flags(*call.resolution.chosen, call.variable("linker_flags")));
+    call.report(check_linker_flags(*call.resolution.chosen, call.variable("linker_flags"),
+                                   split(call.variable("link_dirs"), ";")));
   if (call.request.memory.language_enabled && call.request.memory.cached.is_clang) return;
   if (call.request.memory.language_enabled || is_on(call.variable("wants_nvcc"))) {
     call.report(check_targets(*call.resolution.chosen,

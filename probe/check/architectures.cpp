@@ -75,7 +75,9 @@ std::string Architecture::entry() const {
 
 std::vector<Architecture> parse_architectures(std::string_view typed) {
   std::vector<Architecture> architectures;
-  for (const std::string& entry : split(unquote(typed), ";, ")) {
+  // That sentence is what CMAKE_CUDA_ARCHITECTURES_NATIVE holds where there is no GPU.
+  for (const std::string& entry :
+       split(replace_all(unquote(typed), "No CUDA devices found.", "native"), ";, ")) {
     if (is_on(entry)) architectures.push_back(parse_architecture(entry));
   }
   return architectures;

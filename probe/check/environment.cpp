@@ -131,18 +131,20 @@ Findings check_search_variables(Inventory& inventory) {
   return findings;
 }
 
-Findings check_linker_flags(Inventory& inventory, const std::string& flags) {
+Findings check_linker_flags(Inventory& inventory, const std::string& flags, Strings folders) {
   const Context& context = inventory.context();
-  for (const std::string& folder : option_values(flags, "-L")) {
+  append(folders, option_values(flags, "-L"));
+  for (const std::string& folder : context.without_system_folders(folders)) {
     for (const char* name : {"libcudart_static.a", "libcudart.so"}) {
       const std::string file = join_path(context.absolute(folder), name);
       if (!is_file(file) || is_own(inventory, file)) continue;
       return {
           {"other-toolkit-on-link-path", Severity::Error,
-           fmt::format("The linker flags have -L{}, so .cu files would be linked with another "
-                       "toolkit's {}.",
-                       folder, name),
-           fmt::format("remove -L{} from LDFLAGS and CMAKE_<kind>_LINKER_FLAGS, then cmake --fresh",
+           fmt::format(
+               "The linker is given {}, so .cu files would be linked with another toolkit's {}.",
+               folder, name),
+           fmt::format("remove {} from LDFLAGS, the linker flags and the link directories, then "
+                       "cmake --fresh",
                        folder)}};
     }
   }

@@ -11,8 +11,9 @@ Findings check_loader_path(Inventory& inventory, const Components& components);
 /// CUDA_HOME, CUDA_PATH, PATH, LIBRARY_PATH and CPATH where they lead other tools elsewhere.
 Findings check_search_variables(Inventory& inventory);
 
-/// A -L that would give the CUDA language, which links its runtime by name, another toolkit's.
-Findings check_linker_flags(Inventory& inventory, const std::string& flags);
+/// A -L or link directory that would give the CUDA language, which links its runtime by name,
+/// another toolkit's.
+Findings check_linker_flags(Inventory& inventory, const std::string& flags, Strings folders);
 
 /// Libraries among `components` that need a CUDA library which the toolkit lacks, and with
 /// `others_too` any library that the loader would not find.

@@ -14,6 +14,25 @@ void emit_version(CMakeScript& script, const std::string& name, const Version& v
     script.set(name + part, std::to_string(version.part(index++)));
 }
 
+/// Finders name the usual places outright, and would take another toolkit's cuDNN and headers from
+/// them.
+void emit_ignored_toolkits(CMakeScript& script, const Inventory& inventory) {
+  const Context& context = inventory.context();
+  const std::string own = join_path(inventory.toolkit().main->runtime_dir, runtime_header_name);
+  Strings ignored;
+  for (const char* usual : {"/usr/local/cuda", "/opt/cuda"}) {
+    const std::string root = context.system_root + usual;
+    const std::string header = fmt::format("{}/include/{}", root, runtime_header_name);
+    if (!is_file(header) || same_file(header, own)) continue;
+    for (const char* folder : {"", "/include", "/lib", "/lib64"}) ignored.push_back(root + folder);
+  }
+  const std::string& present = context.variables.get("CMAKE_SYSTEM_IGNORE_PATH");
+  if (present != context.variables.get("_cudaredist_kept_ignored") || present == join(ignored, ";"))
+    return;
+  for (const char* name : {"CMAKE_SYSTEM_IGNORE_PATH", "_cudaredist_kept_ignored"})
+    script.set_cached(name, join(ignored, ";"));
+}
+
 }  // namespace
 
 void emit_results(CMakeScript& script, const View& view, const Components& wanted) {
@@ -100,6 +119,7 @@ void emit_legacy_inputs(CMakeScript& script, const View& view) {
 
 void emit_product_hints(CMakeScript& script, const View& view) {
   const Context& context = view.inventory().context();
+  emit_ignored_toolkits(script, view.inventory());
   const std::string folder = view.update_products();
   for (const char* name : {"cudnn", "nccl"}) {
     const bool found = view.inventory().find(name) != nullptr;

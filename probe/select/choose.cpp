@@ -77,10 +77,11 @@ void explain_failure(Context& context, const Request& request, const Bindings& b
       std::any_of(candidates.begin(), candidates.end(),
                   [](const Candidate& candidate) { return candidate.inventory != nullptr; });
   if (!bindings.earlier_roots.empty()) {
-    resolution.headline = fmt::format(
-        "An earlier call in this configure chose a toolkit, and a build has only one. It must be "
-        "one that {}.",
-        wish(request));
+    resolution.headline =
+        fmt::format("An earlier call in this configure chose a toolkit, and it cannot serve{}.",
+                    request.required.empty() && request.range.is_open()
+                        ? " as the project now stands"
+                        : " a call for one that " + wish(request));
   } else if (bindings.any()) {
     resolution.headline = fmt::format("{} names no CUDA toolkit{}.", bindings.name(),
                                       any_toolkit ? " that " + wish(request) : "");

@@ -40,6 +40,9 @@ std::vector<IncludeFolder> folders_ahead(const Inventory& inventory) {
     if (unread)
       add_flags(folders, language + "FLAGS", context.environment.get(language + "FLAGS"), options);
   }
+  for (const std::string& folder : split(context.variables.get("include_dirs"), ";")) {
+    folders.push_back({folder, "INCLUDE_DIRECTORIES"});
+  }
   for (const std::string& list : lists) {
     for (const std::string& folder : context.environment.folders(list))
       folders.push_back({folder, list});

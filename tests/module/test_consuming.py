@@ -54,12 +54,8 @@ def test_add_subdirectory_enables_no_language(machine):
     "how", [")\nFetchContent_MakeAvailable(CUDARedist)", "OVERRIDE_FIND_PACKAGE)"]
 )
 def test_fetchcontent_from_a_git_url(machine, how):
-    repository = machine.folder / "repository"
-    shutil.copytree(SOURCE / "cmake", repository / "cmake")
-    shutil.copy(SOURCE / "CMakeLists.txt", repository)
-    for step in ("init -b main", "add .", "-c user.name=test -c user.email=test commit -m test"):
-        machine.run("git", *step.split(), cwd=repository)
-    body = f"include(FetchContent)\nFetchContent_Declare(CUDARedist GIT_REPOSITORY file://{repository} GIT_TAG main {how}\n"
+    url = machine.repository_of_modules()
+    body = f"include(FetchContent)\nFetchContent_Declare(CUDARedist GIT_REPOSITORY {url} GIT_TAG main {how}\n"
     project = machine.project(body + APP, files=MAIN)
     check(machine, project, PROBE)
     assert "Could NOT" not in project.configure()
@@ -74,7 +70,7 @@ def test_the_probe_is_built_once_for_the_host_and_only_a_safe_copy_is_trusted(ma
         "CMAKE_TOOLCHAIN_FILE": toolchain,
     }
     projects = [machine.project(APP, files=MAIN, name=f"project{index}") for index in range(3)]
-    made_up.toolkit(machine.folder / "warm")
+
     with ThreadPoolExecutor() as pool:
         outputs = list(
             pool.map(lambda project: check(machine, project, FROM_SOURCE, env=hostile), projects)

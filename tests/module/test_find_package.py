@@ -190,6 +190,17 @@ def test_flags_that_are_set_after_the_call_are_checked_too(machine, cuda):
     )
 
 
+def test_include_directories_are_checked_too(machine, cuda):
+    other = made_up.toolkit(machine.folder / "other", "13.0.88")
+    project = machine.project(
+        APP.format("cudart") + f"target_include_directories(app PRIVATE {other}/include)",
+        files=MAIN,
+    )
+    assert f"Fix: remove {other}/include from INCLUDE_DIRECTORIES" in project.configure(
+        root=cuda, status=1
+    )
+
+
 def test_root_dirs_gives_a_child_build_the_same_toolkit(machine):
     parts = machine.folder / "parts"
     made_up.add_runtime(parts / "a", "12.9.86")

@@ -157,6 +157,6 @@ def test_a_binary_that_would_mix_toolkits(machine):
     env = {"LD_LIBRARY_PATH": machine.folder / "other"}
     report = machine.json("doctor", "--binary", "a.out", env=env, status=1)
     assert problems(report) == ["binary-mixes-toolkits"]
-    assert {entry["path"] for entry in report["loads"]} == set(
-        map(str, machine.loaded("./a.out", env).values())
-    )
+    # NVRTC opens its builtins only once it compiles.
+    foreseen = {entry["path"] for entry in report["loads"] if "builtins" not in entry["name"]}
+    assert foreseen == set(map(str, machine.loaded("./a.out", env).values()))

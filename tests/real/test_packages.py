@@ -25,8 +25,7 @@ def packages(tmp_path_factory):
     for name in listed.splitlines():
         (copy / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(SOURCE / name, copy / name)
-    for step in ("init", "add .", "-c user.name=test -c user.email=test commit -m test"):
-        machine.run("git", *step.split(), cwd=copy)
+    machine.commit_all(copy)
     machine.run(sys.executable, "-m", "pip", "wheel", f"git+file://{copy}", "-w", machine.folder)
     machine.run("cmake", "--preset", "release", "-GNinja", cwd=copy)
     machine.run(

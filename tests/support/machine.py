@@ -82,6 +82,22 @@ class Machine:
     def example(self, name, cmake=CMAKE):
         return Project(self, SOURCE / "examples" / name, cmake)
 
+    def commit_all(self, folder):
+        for step in (
+            "init -b main",
+            "add .",
+            "-c user.name=test -c user.email=test commit -m test",
+        ):
+            self.run("git", *step.split(), cwd=folder)
+
+    def repository_of_modules(self):
+        """The URL of a git repository with what FetchContent needs."""
+        repository = self.folder / "repository"
+        shutil.copytree(SOURCE / "cmake", repository / "cmake")
+        shutil.copy(SOURCE / "CMakeLists.txt", repository)
+        self.commit_all(repository)
+        return repository.as_uri()
+
     def loaded(self, program, env=None):
         """The real file behind each CUDA library that the loader opens while `program` runs."""
         trace = self.run(program, env={"LD_DEBUG": "libs"} | (env or {}))

@@ -1,0 +1,72 @@
+"""The examples in the README and the docs, run as they are written."""
+
+import re
+
+import pytest
+
+from support import real
+from support.machine import COMMAND, SOURCE, write
+from support.real import TOOLKITS
+
+FILES = {
+    "main.cu": (SOURCE / "examples/kernel/main.cu").read_text(),
+    "main.cpp": (SOURCE / "examples/host_only/main.c").read_text(),
+}
+
+
+def blocks(language):
+    for page in [SOURCE / "README.md", *sorted(SOURCE.glob("docs/*.md"))]:
+        for index, text in enumerate(
+            re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)
+        ):
+            # .ci/run itself runs the commands that build and test this project.
+            if not re.search(r"^(examples/run|\.ci/)", text, re.M):
+                yield pytest.param(text, id=f"{page.stem}-{index}")
+
+
+@pytest.fixture
+def user(machine, repacked):
+    machine.env |= {
+        "PATH": f"{COMMAND.parent}:/usr/bin:/bin",
+        "CUDA_HOME": str(TOOLKITS / "wheels-13"),
+        "CUDARedist_MIRROR": str(repacked.folder),
+        "CUDARedist_PROBE_EXECUTABLE": str(
+            COMMAND.parents[1] / "libexec/cudaredist/cudaredist-probe"
+        ),
+    }
+    return machine
+
+
+@pytest.mark.parametrize("text", list(blocks("cmake")))
+def test_cmake_blocks(user, text):
+    project = user.project(text, "CXX", FILES)
+    project.locate = []
+    assert "Found CUDARedist" in project.configure(
+        f"-DCUDAREDIST_URL={user.repository_of_modules()}"
+    )
+    project.build()
+    if "add_executable" in text:
+        real.assert_versions(project.run("app"), "wheels-13")
+
+
+@pytest.mark.parametrize("text", list(blocks("sh")))
+def test_shell_blocks(user, text):
+    call = (
+        "find_package(CUDAToolkit REQUIRED)"
+        if "Override" in text
+        else "find_package(CUDARedist REQUIRED)"
+    )
+    project = user.project(
+        f"if(CUDARedist_FETCH)\nfind_package(CUDARedist REQUIRED)\nelse()\n{call}\nendif()",
+        "CXX",
+        FILES,
+    )
+    assert user.run("sh", "-ec", text, cwd=project.source).all or (project.source / "app").exists()
+
+
+@pytest.mark.parametrize("text", list(blocks("make")))
+def test_make_blocks(user, text):
+    project = user.project("", files=FILES)
+    write(project.source / "Makefile", text)
+    user.run("make", cwd=project.source)
+    real.assert_versions(user.run(project.source / "app").stdout, "wheels-13")
