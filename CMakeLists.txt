@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.24...4.4)
+cmake_minimum_required(VERSION 3.24...4.5)
 
 # Under add_subdirectory or FetchContent nothing is built here: the module gets its probe by itself,
 # for the host, and the parent's languages stay as they are.

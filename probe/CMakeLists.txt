@@ -1,6 +1,6 @@
 # The library and its two programs. On its own, this folder is what the module builds when it has no
 # probe: then it makes only the probe, as quickly as it can.
-cmake_minimum_required(VERSION 3.24...4.4)
+cmake_minimum_required(VERSION 3.24...4.5)
 include(cmake/version.cmake)
 project(CUDARedistProbe VERSION ${CUDAREDIST_VERSION} LANGUAGES CXX)
 include(cmake/dependencies.cmake)

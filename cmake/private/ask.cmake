@@ -4,7 +4,7 @@
 if(CMAKE_VERSION VERSION_LESS 3.24)
   message(FATAL_ERROR "CUDARedist needs CMake 3.24 or newer, and this is ${CMAKE_VERSION}.")
 endif()
-cmake_policy(VERSION 3.24...4.4)
+cmake_policy(VERSION 3.24...4.5)
 
 # _cudaredist_ask(<action> [<name>...])
 #
