@@ -58,6 +58,7 @@ function(_cudaredist_ask action)
       CMAKE_BINARY_DIR
       CMAKE_SOURCE_DIR
       CMAKE_COMMAND
+      CMAKE_ROOT
       CMAKE_VERSION
       CMAKE_GENERATOR
       CMAKE_SCRIPT_MODE_FILE

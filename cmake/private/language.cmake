@@ -24,7 +24,6 @@ function(_cudaredist_offer_compiler)
     message(STATUS "CUDARedist has no CUDA compiler to offer: ${reason}")
     # Another toolkit's nvcc on PATH must not step in.
     set(ENV{CUDACXX} "${CMAKE_BINARY_DIR}/_cudaredist/no-nvcc")
-    set(_cudaredist_kept_compiler "$ENV{CUDACXX}" CACHE INTERNAL "")
   endif()
   set_property(GLOBAL PROPERTY _cudaredist_offering FALSE)
 endfunction()

@@ -50,7 +50,8 @@ void find(ModuleCall& call) {
   Inventory& inventory = *call.resolution.chosen;
   const bool host_compiler_matters =
       call.request.asks_for("nvcc") && !call.request.memory.cached.exists() &&
-      !compiles_with_clang(call) && call.variable("package") == "CUDARedist";
+      !compiles_with_clang(call) && call.variable("package") == "CUDARedist" &&
+      !call.variable("CMAKE_SYSTEM").empty();
   call.report(check_request(inventory, call.request, host_compiler_matters));
   call.commit();
   if (is_overriding(call)) emit_product_hints(call.script, *call.view);
@@ -91,6 +92,18 @@ void find_ours(ModuleCall& call) {
     emit_targets(call.script, view, {"CUDARedist", "", false, is_on(call.variable("some_exist"))});
 }
 
+/// A project's exports name the real targets, so those must be the ones of this CMake's own module.
+/// CMake's development branch moved them to CUDAToolkit:: for 4.5, but 4.5.2 does not have that.
+TargetStyle stock_style(const ModuleCall& call) {
+  TargetStyle style{"CUDA", "", true, is_on(call.variable("some_exist"))};
+  if (Version::leading(call.variable("CMAKE_VERSION")) < Version{{4, 5}}) return style;
+  style.alias_space = "CUDAToolkit";
+  if (contains(read_file(call.variable("CMAKE_ROOT") + "/Modules/FindCUDAToolkit.cmake"),
+               "add_library(CUDAToolkit::"))
+    std::swap(style.space, style.alias_space);
+  return style;
+}
+
 void find_toolkit(ModuleCall& call) {
   // FindCUDAToolkit ignores components, so here they are only wishes.
   for (const std::string& name :
@@ -103,10 +116,7 @@ void find_toolkit(ModuleCall& call) {
   call.view->generate_stub();
   call.script.set("CUDAToolkit_FOUND", "TRUE");
   emit_toolkit_results(call.script, *call.view);
-  const bool renamed = Version::leading(call.variable("CMAKE_VERSION")) >= Version{{4, 5}};
-  emit_targets(call.script, *call.view,
-               {renamed ? "CUDAToolkit" : "CUDA", renamed ? "CUDA" : "", true,
-                is_on(call.variable("some_exist"))});
+  emit_targets(call.script, *call.view, stock_style(call));
   // FindCUDAToolkit makes this one on the side, and projects rely on that.
   if (!call.context.target.windows()) {
     call.script.line(

@@ -55,6 +55,8 @@ void ModuleCall::require_cached_compiler() const {
                           is_inside(real_path(nvcc), inventory.toolkit().main->root) ||
                           same_file(nvcc, inventory.nvcc_path());
   if (same_version && same_place) return;
+  // An optional call only fails, but a project that goes on to compile CUDA must be stopped.
+  if (!is_on(variable("hooked"))) script.line("_cudaredist_hook(FALSE)");
   throw Error(
       fmt::format("This build directory was set up to compile with CUDA {} ({}), but the toolkit "
                   "is now CUDA {} in {}.\n"
@@ -114,8 +116,11 @@ void ModuleCall::commit() {
   }
   if (!variable("CMAKE_SCRIPT_MODE_FILE").empty()) return;
 
+  Strings inputs = version_files(inventory);
+  const std::string lock_file = context.absolute(context.input("CUDARedist_LOCK_FILE"));
+  if (fetched && is_file(lock_file)) inputs.push_back(lock_file);
   script.call("set_property", "DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS",
-              join(version_files(inventory), ";"));
+              join(inputs, ";"));
   const bool elf = !context.target.windows();
   script.set_global("_cudaredist_runtime_dirs", join(view->rpath(), ";"));
   script.set_global("_cudaredist_stubs_dir", elf ? view->indirect_stubs_folder() : "");

@@ -1,6 +1,6 @@
 #include "check/diagnosis.h"
 
-#include "base/path.h"
+#include "base/files.h"
 #include "check/environment.h"
 #include "check/versions.h"
 
@@ -44,8 +44,12 @@ Findings check_request(Inventory& inventory, const Request& request, bool with_h
   append(findings, check_drift(inventory, libraries));
   append(findings, check_frameworks(inventory, named_pythons(inventory.context())));
   append(findings, check_driver(inventory, find_driver(inventory.context(), false), {}));
-  if (with_host_compiler)
-    append(findings, check_host_compiler(inventory, host_compiler_for(inventory)));
+  if (with_host_compiler) {
+    // A project that has no C++ compiler yet may still name one.
+    const HostCompiler compiler = host_compiler_for(inventory);
+    if (compiler.must_be_named || is_file(compiler.path))
+      append(findings, check_host_compiler(inventory, compiler));
+  }
   return findings;
 }
 

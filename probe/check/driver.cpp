@@ -17,7 +17,7 @@ void ask_nvidia_smi(Context& context, Driver& driver) {
     const Strings fields = split(line, ",");
     if (fields.size() < 3 || !Version::parse(fields[0]).known()) continue;
     // A forward-compatibility package makes the library newer than the kernel's driver.
-    if (!driver.version.known()) driver.version = Version::parse(fields[0]);
+    if (driver.version.empty()) driver.version = fields[0];
     const Version capability = Version::parse(fields[1]);
     if (capability.known())
       driver.gpus.push_back({fields[2], capability.part(0) * 10 + capability.part(1)});
@@ -90,8 +90,8 @@ Driver find_driver(Context& context, bool query) {
     }
   }
   // WSL's libcuda.so.1.1 is a copy of the Windows driver's, and 1.1 is no version.
-  const Version named = library_file_version(real_path(driver.library));
-  if (named.major_part() >= 100) driver.version = named;
+  const std::string named(text_after(file_name(real_path(driver.library)), ".so."));
+  if (Version::parse(named).major_part() >= 100) driver.version = named;
   if (query) ask_nvidia_smi(context, driver);
   return driver;
 }
@@ -104,10 +104,10 @@ Findings check_driver(Inventory& inventory, const Driver& driver,
              "install the driver on the machine that runs them"}};
   }
   Findings findings = check_gpus(inventory, driver);
-  if (!driver.version.known()) return findings;
+  if (driver.version.empty()) return findings;
 
   const Version& cuda = inventory.toolkit().cuda();
-  const int branch = driver.version.major_part();
+  const int branch = Version::leading(driver.version).major_part();
   const Release* of_driver = release_of_driver(branch);
   const Release* of_toolkit = find_release(cuda);
   const int oldest = oldest_driver_for(cuda.major_part());
@@ -118,7 +118,7 @@ Findings check_driver(Inventory& inventory, const Driver& driver,
         {"driver-too-old", Severity::Warning,
          fmt::format(
              "Programs built with CUDA {} need driver {} or newer, and this machine has {}.",
-             cuda.major_part(), oldest, driver.version.text()),
+             cuda.major_part(), oldest, driver.version),
          fmt::format("upgrade the driver to {} or newer{}", oldest, older_toolkit)});
     return findings;
   }
@@ -130,7 +130,7 @@ Findings check_driver(Inventory& inventory, const Driver& driver,
         {"ptx-newer-than-driver", Severity::Warning,
          fmt::format("These architectures rely on PTX, and driver {} (CUDA {}) cannot compile PTX "
                      "from CUDA {}.",
-                     driver.version.text(), of_driver->version().text(), cuda.text()),
+                     driver.version, of_driver->version().text(), cuda.text()),
          "add the GPU's own architecture to the list, upgrade the driver" + older_toolkit});
   }
   return findings;

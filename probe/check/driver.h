@@ -13,10 +13,11 @@ struct Gpu {
 struct Driver {
   /// The run-time libcuda; empty if there is none.
   std::string library;
-  Version version;
+  /// As NVIDIA spells it, with its leading zeros; empty if unknown.
+  std::string version;
   std::vector<Gpu> gpus;
 
-  bool present() const { return !library.empty() || version.known(); }
+  bool present() const { return !library.empty() || !version.empty(); }
 };
 
 /// With `query`, nvidia-smi is asked too, which can take seconds.

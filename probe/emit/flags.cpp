@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "check/diagnosis.h"
 #include "emit/link_tree.h"
+#include "select/bindings.h"
 
 namespace cudaredist {
 namespace {
@@ -100,9 +101,9 @@ Assignments toolkit_environment(const View& view, const std::string& products) {
                           {"CUDA_PATH", view.folder()},
                           {"CUDAToolkit_ROOT", view.folder()},
                           {"CUDARedist_ROOT", join(inventory.toolkit().roots(), ";")}};
-  // Without a compiler here, another toolkit's must not step in.
+
   assignments.emplace_back(
-      "CUDACXX", view.compiler().empty() ? join_path(view.folder(), "bin/nvcc") : view.compiler());
+      "CUDACXX", view.compiler().empty() ? view.own_folder() + no_compiler : view.compiler());
   for (const char* name : {"cudnn", "nccl"}) {
     if (inventory.find(name) != nullptr &&
         context.environment.get(upper_case(name) + "_ROOT").empty()) {

@@ -122,7 +122,7 @@ std::string diagnosis_json(const Resolution& resolution, const Diagnosis& diagno
     for (const Gpu& gpu : driver.gpus)
       gpus.push_back({{"name", gpu.name}, {"architecture", std::to_string(gpu.architecture)}});
     document["driver"] = driver.present() ? Document{{"library", or_null(driver.library)},
-                                                     {"version", or_null(driver.version.text())},
+                                                     {"version", or_null(driver.version)},
                                                      {"gpus", gpus}}
                                           : Document();
   }

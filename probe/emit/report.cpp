@@ -84,7 +84,7 @@ std::string machine_facts(const Diagnosis& diagnosis) {
   if (!compiler.path.empty())
     text += fact("Host compiler", fmt::format("{} ({})", compiler.description(), compiler.path));
   const Driver& driver = diagnosis.driver;
-  std::string described = driver.version.known() ? driver.version.text() : "of unknown version";
+  std::string described = !driver.version.empty() ? driver.version : "of unknown version";
   if (!driver.library.empty()) described += fmt::format(" ({})", driver.library);
   text += fact("Driver", driver.present() ? described : "none");
   for (const Gpu& gpu : driver.gpus)

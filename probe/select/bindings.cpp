@@ -34,7 +34,8 @@ Binding root_in(Context& context, const Variables& scope) {
 
 Binding compiler_in(const Context& context, const Memory& memory, const char* name,
                     const std::string& setting) {
-  if (!is_on(setting) || setting == memory.our_compiler) return {};
+  if (!is_on(setting) || setting == memory.our_compiler || ends_with(setting, no_compiler))
+    return {};
   const std::string program = compiler_program(context, setting);
   return is_clang(program) || program == memory.our_compiler ? Binding() : Binding{name, program};
 }

@@ -6,6 +6,9 @@
 
 namespace cudaredist {
 
+/// What we make CUDACXX end in for a toolkit without nvcc, so that no other toolkit's steps in.
+inline constexpr const char* no_compiler = "/no-nvcc";
+
 struct Binding {
   /// Empty if the input is not set.
   std::string name;

@@ -106,6 +106,16 @@ def test_run_never_falls_back_on_another_toolkits_nvcc(machine, root):
     assert "has no nvcc" in result.stderr
 
 
+@pytest.mark.parametrize("lib", ["lib", "lib64"])
+@pytest.mark.parametrize("has_nvcc", [True, False])
+def test_under_run_the_module_chooses_the_same_toolkit(machine, lib, has_nvcc):
+    root = made_up.toolkit(machine.folder / "cuda", lib=lib)
+    if not has_nvcc:
+        (root / "bin/nvcc").unlink()
+    inner = machine.cudaredist("run", "--root", root, "--", COMMAND, "find", "--json")
+    assert json.loads(inner.stdout)["root_dirs"] == [str(root)]
+
+
 def test_no_program_is_run_from_the_current_directory(machine, root):
     trap = f"#!/bin/sh\n: > {machine.folder}/ran\n"
     for name in ("nvcc", "g++", "gcc", "nvidia-smi", "cmake", "bin/nvcc"):

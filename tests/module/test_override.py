@@ -43,6 +43,24 @@ def test_find_cudatoolkit_gets_our_toolkit(machine, call):
     assert "CUDARedist" not in (project.binary / "export.cmake").read_text()
 
 
+@pytest.mark.parametrize(("real", "alias"), [("CUDA", "CUDAToolkit"), ("CUDAToolkit", "CUDA")])
+def test_from_cmake_4_5_the_real_targets_are_the_stock_modules(machine, real, alias):
+    write(machine.folder / "Modules/FindCUDAToolkit.cmake", f"add_library({real}::toolkit)")
+    project = machine.project(
+        f"""
+        function(as_another_cmake)
+          set(CMAKE_VERSION 4.5.0)
+          set(CMAKE_ROOT "{machine.folder}")
+          include(FindCUDAToolkit)
+        endfunction()
+        as_another_cmake()
+        get_target_property(real {alias}::cudart ALIASED_TARGET)
+        message("<${{real}}>")
+        """
+    )
+    assert f"<{real}::cudart>" in configure(project, root=made_up.toolkit(machine.folder / "cuda"))
+
+
 def test_it_prefers_nvcc_and_heeds_the_projects_version(machine):
     bare, new, old = (
         made_up.toolkit(machine.folder / version, version)

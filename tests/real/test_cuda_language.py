@@ -152,6 +152,22 @@ def test_the_same_version_may_move_but_another_needs_fresh(machine, override):
     assert "mine:UNINITIALIZED=kept" in (project.binary / "CMakeCache.txt").read_text()
 
 
+def test_an_optional_call_cannot_let_a_changed_compiler_through(machine):
+    link = machine.folder / "cuda"
+    link.symlink_to(TOOLKITS / "wheels-13")
+    project = machine.project(
+        "find_package(CUDARedist QUIET)\nenable_language(CUDA)" + APP,
+        "CXX",
+        KERNEL,
+        name="a project",
+    )
+    project.configure(root=link)
+    check_kernel(project, "wheels-13")
+    link.unlink()
+    link.symlink_to(TOOLKITS / "wheels-newest")
+    assert "Fix: cmake --fresh" in project.configure(status=1)
+
+
 FALLBACK = """
     include(CheckLanguage)
     check_language(CUDA)

@@ -119,8 +119,7 @@ class Case {
     if (verb == "platform") return inventory.toolkit().main->platform->name;
     if (verb == "host") return host_compiler_for(inventory).path;
     if (verb == "driver")
-      return find_driver(*context_, true).library + " " +
-             find_driver(*context_, true).version.text();
+      return find_driver(*context_, true).library + " " + find_driver(*context_, true).version;
     const View view(inventory, scratch_.path() + "/own");
     view.update();
     if (verb == "view") return view.folder();
