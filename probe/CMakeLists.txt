@@ -56,8 +56,9 @@ set(
   discover/nvcc.cpp
   discover/places.cpp
   discover/prefix.cpp
-  discover/products.cpp
+  discover/product_copies.cpp
   discover/records.cpp
+  discover/sources.cpp
   discover/toolkit.cpp
   discover/version_json.cpp
   redist/json_record.cpp

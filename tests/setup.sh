@@ -47,7 +47,7 @@ prepare_build() {
   local tools=()
   has_cmake || tools+=(cmake)
   command -v ninja >/dev/null || command -v make >/dev/null || tools+=(ninja-build)
-  install_packages "${tools[@]}" libfmt-dev nlohmann-json3-dev libcli11-dev "$@" ||
+  install_packages "${tools[@]}" libfmt-dev nlohmann-json3-dev "$@" ||
     echo "Cannot install packages here, so CMake will download the libraries that are missing."
   if ! has_cmake || ! { command -v ninja || command -v make; } >/dev/null; then
     pip_install build/tools cmake ninja

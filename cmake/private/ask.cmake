@@ -36,6 +36,8 @@ function(_cudaredist_ask action)
       hooked
       overriding
       host_compiler
+      shared_roots
+      packages
     )
     foreach(name IN LISTS kept)
       get_property(${name} GLOBAL PROPERTY _cudaredist_${name})
@@ -61,6 +63,8 @@ function(_cudaredist_ask action)
       CMAKE_ROOT
       CMAKE_VERSION
       CMAKE_GENERATOR
+      CMAKE_BUILD_TYPE
+      CMAKE_CONFIGURATION_TYPES
       CMAKE_SCRIPT_MODE_FILE
       CMAKE_PLATFORM_INFO_INITIALIZED
       CMAKE_SYSTEM
@@ -148,11 +152,12 @@ function(_cudaredist_ask_to_find package telltale_target)
     string(PREPEND version "=")
   endif()
   set(quiet "${${package}_FIND_QUIETLY}")
+  set(must_be_found "${${package}_FIND_REQUIRED}")
   set(some_exist FALSE)
   if(TARGET ${telltale_target})
     set(some_exist TRUE)
   endif()
-  _cudaredist_ask(find package required optional version quiet some_exist)
+  _cudaredist_ask(find package required optional version quiet must_be_found some_exist)
   set(_cudaredist_script "${_cudaredist_script}" PARENT_SCOPE)
 endfunction()
 

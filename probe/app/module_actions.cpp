@@ -79,7 +79,8 @@ void find_ours(ModuleCall& call) {
   find(call);
   const View& view = *call.view;
   if (has(call.request.wanted(), &component_named("cuda_driver"))) view.generate_stub();
-  if (call.request.asks_for("nvcc")) call.script.set_global("_cudaredist_wants_nvcc", "TRUE");
+  if (call.request.asks_for("nvcc") && is_on(call.variable("must_be_found")))
+    call.script.set_global("_cudaredist_wants_nvcc", "TRUE");
   call.script.set("CUDARedist_FOUND", "TRUE");
   emit_results(call.script, view, call.request.wanted());
   for (const std::string& name :
@@ -216,16 +217,30 @@ void offer_compiler(ModuleCall& call, bool enabling) {
 /// At the end of the configure, when the compilers, flags and architectures are final.
 void verify(ModuleCall& call) {
   add_override_wishes(call);
-  call.resolve();
-  call.commit();
-  if (call.request.memory.language_enabled)
-    call.report(check_linker_flags(*call.resolution.chosen, call.variable("linker_flags"),
-                                   split(call.variable("link_dirs"), ";")));
-  if (call.request.memory.language_enabled && call.request.memory.cached.is_clang) return;
-  if (call.request.memory.language_enabled || is_on(call.variable("wants_nvcc"))) {
-    call.report(check_targets(*call.resolution.chosen,
-                              parse_architectures(call.variable("architectures"))));
+  Request& request = call.request;
+  request.rechecking = true;
+  for (const std::string& name : split(call.variable("linked_components"), ";")) {
+    if (const Component* component = find_component(name)) add_unique(request.optional, component);
   }
+  call.resolve();
+  if (request.memory.earlier_roots.empty()) {
+    call.commit();
+  } else {
+    call.remember_variables(true);
+    call.point_clang_at_headers();
+  }
+  Inventory& inventory = *call.resolution.chosen;
+  const bool compiling = request.memory.language_enabled;
+  const Components linked = with_needs(request.optional, inventory.cuda_major(), true);
+  Findings findings = check_loader_path(inventory, linked);
+  append(findings, check_rpath_flags(inventory, call.variable("linker_flags"), linked));
+  if (compiling)
+    append(findings, check_link_folders(inventory, call.variable("linker_flags"),
+                                        split(call.variable("link_dirs"), ";")));
+  if (compiling ? !request.memory.cached.is_clang : is_on(call.variable("wants_nvcc"))) {
+    append(findings, check_targets(inventory, parse_architectures(call.variable("architectures"))));
+  }
+  call.report(findings);
 }
 
 void filter(ModuleCall& call) {
@@ -265,7 +280,12 @@ std::string answer_module(const Variables& variables, const Variables& environme
   CMakeScript script;
   script.line("# CUDARedist " CUDAREDIST_VERSION);
   try {
-    Context context(Context::Caller::Module, variables, environment);
+    Variables settings = variables;
+    for (const auto& [name, value] :
+         Variables(split(variables.get("shared_roots"), "\n")).starting_with("")) {
+      if (settings.get(name).empty()) settings.set(name, value);
+    }
+    Context context(Context::Caller::Module, settings, environment);
     ModuleCall call(context, script);
     act(call, action);
     context.runner.save();

@@ -18,7 +18,7 @@ ModuleCall::ModuleCall(Context& call_context, CMakeScript& call_script)
   Memory& memory = request.memory;
   memory.earlier_roots = split(variable("roots"), ";");
   memory.roots = split(variable("_cudaredist_kept_roots"), ";");
-  memory.variables = variable("_cudaredist_kept_variables");
+  memory.variables = split(variable("_cudaredist_kept_variables"), " ");
   memory.environment = variable("_cudaredist_kept_environment");
   memory.our_compiler = variable("_cudaredist_kept_compiler");
   memory.language_enabled = has(split(variable("languages"), ";"), "CUDA");
@@ -78,7 +78,7 @@ void ModuleCall::report(const Findings& findings) {
   Strings errors;
   for (const Finding& finding : findings) {
     if (finding.severity == Severity::Error) errors.push_back(finding_text(finding));
-    const std::string identity = fingerprint(finding.message);
+    const std::string identity = fingerprint(finding.id + finding.fix);
     if (quiet_ || finding.severity == Severity::Note || has(reported, identity)) continue;
     reported.push_back(identity);
     script.set_global("_cudaredist_reported", join(reported, ";"));
@@ -93,16 +93,66 @@ void ModuleCall::keep(const char* name, const std::string& value) {
   if (variable(name) != value) script.set_cached(name, value);
 }
 
+void ModuleCall::remember_variables(bool as_alternative) {
+  const Strings& before = request.memory.variables;
+  const std::string now = variables_fingerprint(context, request);
+  if (!has(before, now))
+    keep("_cudaredist_kept_variables",
+         as_alternative && !before.empty() ? before[0] + " " + now : now);
+}
+
+// They may be set in one directory only, but the view is the whole build's.
+void ModuleCall::share_component_roots() {
+  Inventory& inventory = *resolution.chosen;
+  Strings shared = split(variable("shared_roots"), "\n");
+  const Strings served = split(variable("packages"), ";");
+  Strings packages = served;
+  for (const Item* item : inventory.items())
+    add_unique(packages, std::string(item->component->package_name));
+
+  const auto share = [&](const std::string& name, const std::string& value) {
+    add_unique(shared, fmt::format("{}={}", name, trim(value)));
+  };
+  for (const auto& [name, value] : context.component_roots) {
+    const size_t count = shared.size();
+    share(name, value);
+    if (shared.size() > count &&
+        has(served, component_typed(component_in_root_variable(name)).package_name)) {
+      throw Error(
+          fmt::format("{0} is new, but an earlier call has made the targets that it would "
+                      "change.\nFix: set {0} before the first find_package",
+                      name));
+    }
+  }
+  for (const Package& package : all_packages()) {
+    for (const std::string& name : package.root_variables()) {
+      if (!variable(name).empty() && !is_inside(variable(name), variable("state_dir")))
+        share(name, variable(name));
+    }
+  }
+  if (!shared.empty()) script.set_global("_cudaredist_shared_roots", join(shared, "\n"));
+  script.set_global("_cudaredist_packages", join(packages, ";"));
+}
+
+void ModuleCall::point_clang_at_headers() {
+  const std::string& headers = resolution.chosen->toolkit().main->runtime_dir;
+  if (request.memory.cached.is_clang && request.memory.our_compiler.empty() &&
+      !context.is_system_folder(headers)) {
+    script.set_global("_cudaredist_clang_headers", headers);
+  }
+}
+
 void ModuleCall::commit() {
   Inventory& inventory = *resolution.chosen;
   const Memory& memory = request.memory;
-  view->update();
+
   const std::string roots = join(inventory.toolkit().roots(), ";");
   script.set_global("_cudaredist_roots", roots);
   keep("_cudaredist_kept_roots", roots);
   const bool fetched = !context.input("CUDARedist_FETCH").empty();
-  if (memory.earlier_roots.empty() || fetched)
-    keep("_cudaredist_kept_variables", variables_fingerprint(context, request));
+  if (memory.earlier_roots.empty() || fetched) remember_variables(!memory.earlier_roots.empty());
+  share_component_roots();
+  view->update();
   if (memory.earlier_roots.empty()) {
     for (const std::string& note : resolution.notes) say("CUDARedist: " + note);
     if (resolution.origin != "this build directory")
@@ -123,10 +173,15 @@ void ModuleCall::commit() {
               join(inputs, ";"));
   const bool elf = !context.target.windows();
   script.set_global("_cudaredist_runtime_dirs", join(view->rpath(), ";"));
+  Components products;
+  for (const Item* item : inventory.items()) {
+    if (item->component->package().is_product()) products.push_back(item->component);
+  }
+  if (!products.empty())
+    script.call("set_property", "GLOBAL APPEND PROPERTY _cudaredist_product_dirs",
+                join(view->rpath(products), ";"));
   script.set_global("_cudaredist_stubs_dir", elf ? view->indirect_stubs_folder() : "");
-  const std::string& headers = inventory.toolkit().main->runtime_dir;
-  if (memory.cached.is_clang && memory.our_compiler.empty() && !context.is_system_folder(headers))
-    script.set_global("_cudaredist_clang_headers", headers);
+  point_clang_at_headers();
   if (view->has_overlays()) script.set_global("_cudaredist_always_rpath", "TRUE");
   if (!is_on(variable("hooked")))
     script.line(

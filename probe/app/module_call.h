@@ -22,6 +22,11 @@ class ModuleCall {
   void report(const Findings& findings);
   /// Makes the view, and binds the rest of this configure and the next one to the toolkit.
   void commit();
+  /// Records the CMake variables as those that the choice goes with; `as_alternative`, beside the
+  /// first.
+  void remember_variables(bool as_alternative);
+  /// For a Clang that was set up as the CUDA compiler without us.
+  void point_clang_at_headers();
   void say(const std::string& line);
 
   Context& context;
@@ -33,6 +38,7 @@ class ModuleCall {
  private:
   bool is_compiled_through_view() const;
   void require_cached_compiler() const;
+  void share_component_roots();
   void keep(const char* name, const std::string& value);
 
   bool quiet_;

@@ -59,7 +59,9 @@ bool links_driver(const Request& request) {
 }
 
 std::optional<Assignments> environment_for(Context& context, const Options& options) {
-  const Resolution resolution = resolve(context, request_of(context, options), options);
+  Request request = request_of(context, options);
+  request.cleans_cpath = true;
+  const Resolution resolution = resolve(context, request, options);
   if (!resolution.chosen) return std::nullopt;
   const CachedView cached(*resolution.chosen, true);
   return toolkit_environment(cached.view, cached.products);

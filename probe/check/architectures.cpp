@@ -51,8 +51,9 @@ std::string remedy(Context& context, const std::vector<Architecture>& architectu
   const Request any;
   for (const Candidate& candidate : installed_toolkits(context, any)) {
     if (filter_architectures(*candidate.inventory, architectures).size() == architectures.size()) {
-      return fmt::format("drop {}, or use the installed CUDA {}: {}", bad, candidate.version_text(),
-                         context.setting("ROOT", candidate.path));
+      return fmt::format(
+          "drop {}, or use the installed CUDA {}: {}", bad, candidate.version_text(),
+          context.setting("ROOT", join(candidate.inventory->toolkit().roots(), ";")));
     }
   }
   return fmt::format("drop {} from the architectures, or use a CUDA release that has it", bad);

@@ -42,7 +42,7 @@ Findings check_agreement(Inventory& inventory) {
   return {{"environment-disagrees", deliberate ? Severity::Note : Severity::Warning,
            fmt::format("Other tools will not use this toolkit: {}.", enumerate(elsewhere)),
            fmt::format("eval \"$(cudaredist env --root {})\"",
-                       shell_word(inventory.toolkit().main->root))}};
+                       shell_word(join(inventory.toolkit().roots(), ";")))}};
 }
 
 bool is_own(Inventory& inventory, const std::string& file) {
@@ -131,7 +131,7 @@ Findings check_search_variables(Inventory& inventory) {
   return findings;
 }
 
-Findings check_linker_flags(Inventory& inventory, const std::string& flags, Strings folders) {
+Findings check_link_folders(Inventory& inventory, const std::string& flags, Strings folders) {
   const Context& context = inventory.context();
   append(folders, option_values(flags, "-L"));
   for (const std::string& folder : context.without_system_folders(folders)) {
@@ -146,6 +146,38 @@ Findings check_linker_flags(Inventory& inventory, const std::string& flags, Stri
            fmt::format("remove {} from LDFLAGS, the linker flags and the link directories, then "
                        "cmake --fresh",
                        folder)}};
+    }
+  }
+  return {};
+}
+
+Findings check_rpath_flags(Inventory& inventory, const std::string& flags,
+                           const Components& components) {
+  const std::string words =
+      replace_all(replace_all(replace_all(flags, "-Xlinker", ""), "-Wl,", ""), ",", " ");
+  const Strings folders =
+      split(join(option_values(replace_all(words, "-rpath-link", "-"), "-rpath"), ":"), ":");
+  for (const Component* component : components) {
+    const Item* item =
+        component->kind == Component::Kind::Shared ? inventory.find(*component) : nullptr;
+    if (item == nullptr || item->binary.soname.empty()) continue;
+    if (contains(item->file, ",") &&
+        !is_on(inventory.context().variables.get("CMAKE_SKIP_RPATH"))) {
+      return {{"rpath-unusable", Severity::Error,
+               fmt::format("{} has a comma in its path, which CMake cannot carry in an RPATH.",
+                           item->file),
+               "move or rename that folder"}};
+    }
+    for (const std::string& folder : folders) {
+      const std::string file = join_path(folder, item->binary.soname);
+      if (same_file(file, item->file)) break;
+      if (!is_file(file)) continue;
+      return {{"rpath-unusable", Severity::Error,
+               fmt::format("The linker flags put {} first in the RPATH, so programs would load its "
+                           "{} and not the toolkit's.",
+                           folder, item->binary.soname),
+               fmt::format("remove -rpath {} from LDFLAGS and the linker flags, then cmake --fresh",
+                           folder)}};
     }
   }
   return {};

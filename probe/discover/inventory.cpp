@@ -1,9 +1,9 @@
 #include "discover/inventory.h"
 
 #include "base/files.h"
-#include "base/macros.h"
 #include "discover/nvcc.h"
-#include "discover/products.h"
+#include "discover/product_copies.h"
+#include "discover/sources.h"
 
 namespace cudaredist {
 namespace {

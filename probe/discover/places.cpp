@@ -64,7 +64,7 @@ Prefixes read_folder(Context& context, const Folder& folder) {
 
 /// The folder above `path` if it is some toolkit's targets/<name>, else `path`.
 std::string above_targets(const std::string& path) {
-  const std::string above = parent_path(path, 2);
+  std::string above = parent_path(path, 2);
   for (const Platform& platform : all_platforms()) {
     if (!platform.windows && path == fmt::format("{}/targets/{}", above, platform.folder))
       return above;

@@ -9,8 +9,12 @@
 namespace cudaredist {
 namespace {
 
-bool has_shared_cudart(Prefix& prefix) {
-  return !prefix.library_files(component_named("cudart")).empty();
+bool holds_library(Prefix& prefix, const char* name) {
+  return !prefix.library_files(component_named(name)).empty();
+}
+
+bool holds_cudart(Prefix& prefix) {
+  return holds_library(prefix, "cudart") || holds_library(prefix, "cudart_static");
 }
 
 /// The CUDA release, or just the major, that a prefix shows itself to be a part of.
@@ -19,6 +23,11 @@ Version release_of(Context& context, Prefix& prefix) {
   if (!prefix.nvcc.empty()) {
     const Version version = nvcc_version(context, prefix.nvcc).version;
     if (version.known()) return version.release();
+  }
+  for (const std::string& file :
+       prefix.layout == Layout::Conda ? list_folder(prefix.records_dir) : Strings()) {
+    if (starts_with(file, "cuda-version-"))
+      return Version::leading(text_after(file, "version-")).release();
   }
   const auto [package, record] = record_in_name(prefix.root);
   if (package != nullptr && package->follows_cuda_release()) return record.version.release();
@@ -49,16 +58,22 @@ bool are_conda_build_pair(const Context& context, const Prefix& left, const Pref
 /// What a prefix can give to another's toolkit.
 enum class Loan { Nothing, Tools, Everything };
 
-Loan loan_of(const Context& context, Prefix& lender, Prefix& main) {
+Loan loan_of(Context& context, Prefix& lender, Prefix& main) {
   if (!lender.problem.empty()) return Loan::Nothing;
   if (context.target.cross && !foreign_platforms(context, lender).empty()) return Loan::Tools;
   if (are_conda_build_pair(context, lender, main)) return Loan::Everything;
   // The two generations of wheels share a site-packages, but are no parts of each other.
   if (lender.layout == Layout::Wheels && lender.records_dir == main.records_dir)
     return Loan::Nothing;
-  const bool own_cudart =
-      !lender.runtime_dir.empty() || (has_shared_cudart(lender) && has_shared_cudart(main));
-  return own_cudart ? Loan::Nothing : Loan::Everything;
+  if (!lender.runtime_dir.empty()) return Loan::Nothing;
+  if (!holds_cudart(lender) || !holds_cudart(main)) return Loan::Everything;
+  // Both have a cudart. That is one package in two outputs only if it fills a gap and shows its
+  // release.
+  const bool overlaps =
+      (holds_library(lender, "cudart") && holds_library(main, "cudart")) ||
+      (holds_library(lender, "cudart_static") && holds_library(main, "cudart_static"));
+  return overlaps || release_of(context, lender).parts.size() < 2 ? Loan::Nothing
+                                                                  : Loan::Everything;
 }
 
 void offer(Context& context, const std::shared_ptr<Prefix>& lender, Toolkit& toolkit) {

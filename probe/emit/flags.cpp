@@ -44,6 +44,16 @@ std::string search_path(const Context& context, const char* name, Strings ours,
   return join(ours, path_list_separator);
 }
 
+/// The headers by which a folder is known to be a CUDA library's.
+Strings library_headers() {
+  Strings headers{};
+  for (const Component& component : all_components()) {
+    if (!component.package().is_product() && !component.is(Component::CommonName))
+      append(headers, split(component.headers, " "));
+  }
+  return headers;
+}
+
 }  // namespace
 
 Strings compile_flags(const LinkLine& line) {
@@ -136,7 +146,7 @@ Assignments toolkit_environment(const View& view, const std::string& products) {
     assignments.emplace_back("LIB", search_path(context, "LIB", linked, {"cudart.lib"}));
     return assignments;
   }
-  assignments.emplace_back("CPATH", search_path(context, "CPATH", includes, {runtime_header_name}));
+  assignments.emplace_back("CPATH", search_path(context, "CPATH", includes, library_headers()));
   assignments.emplace_back("LIBRARY_PATH",
                            search_path(context, "LIBRARY_PATH", linked,
                                        {"libcudart_static.a", "../libcudart_static.a"}));

@@ -25,7 +25,7 @@ void LinkTree::merge(const std::string& name, const Strings& sources) {
   std::map<std::string, Strings> entries;
   for (const std::string& source : sources) {
     for (const std::string& entry : list_folder(source)) {
-      if (!starts_with(entry, "__")) entries[entry].push_back(join_path(source, entry));
+      if (entry != "__pycache__") entries[entry].push_back(join_path(source, entry));
     }
   }
   for (const auto& [entry, paths] : entries) {

@@ -107,10 +107,18 @@ void View::link_compiler(LinkTree& tree) const {
 void View::link_headers(LinkTree& tree) const {
   Strings folders;
   for (const Item* overlay : overlays_) {
-    if (is_shared_with_others(inventory_.context(), *overlay)) {
+    const bool cccl = overlay->component->name == "cccl";
+    if (cccl && !has(overlay->prefix->include_dirs, overlay->include_dir)) {
+      tree.link("include/cccl", overlay->include_dir);
+    } else if (!cccl && is_shared_with_others(inventory_.context(), *overlay)) {
       link_own_headers(tree, *overlay);
     } else {
-      add_unique(folders, overlay->include_dir);
+      // Whole folders, so that no file of the toolkit's own copy shows through.
+      for (const std::string& name :
+           cccl ? Strings{"cub", "cuda", "nv", "thrust"} : list_folder(overlay->include_dir)) {
+        const std::string path = join_path(overlay->include_dir, name);
+        if (!real_path(path).empty()) tree.link("include/" + name, path);
+      }
     }
   }
   for (const Item* item : items_for({})) {

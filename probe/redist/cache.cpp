@@ -26,7 +26,7 @@ std::uint64_t size_below(const std::string& folder) {
 
 }  // namespace
 
-Cache::Cache(const std::string& folder) : folder_(folder) {}
+Cache::Cache(std::string folder) : folder_(std::move(folder)) {}
 
 std::string Cache::part(const char* name) const { return fmt::format("{}/v1/{}", folder_, name); }
 

@@ -17,7 +17,7 @@ struct CacheEntry {
 /// The folder that builds share. Its format is in docs/fetching.md.
 class Cache {
  public:
-  explicit Cache(const std::string& folder);
+  explicit Cache(std::string folder);
 
   const std::string& folder() const { return folder_; }
   std::string archive_folder(const Archive& archive) const;

@@ -81,7 +81,7 @@ Candidates fetched_candidates(Context& context, const Request& request, Search& 
   const Memory& memory = request.memory;
   // What this build directory fetched before is kept, so that a warm run plans nothing.
   Strings held;
-  if (memory.variables == variables_fingerprint(context, request) &&
+  if (has(memory.variables, variables_fingerprint(context, request)) &&
       (fetch_in(context.variables) || memory.environment == environment_fingerprint(context))) {
     held = memory.roots;
   }
@@ -143,6 +143,8 @@ Bindings bindings_in_variables(Context& context, const Request& request) {
                                  : memory.cached.path;
     bindings.compiler = compiler_in(context, memory, "CMAKE_CUDA_COMPILER", nvcc);
   }
+  if (request.rechecking && !memory.earlier_roots.empty())
+    return {bindings.compiler, {}, {}, memory.earlier_roots};
   // A later call may need more of a toolkit that was fetched for an earlier one.
   const Binding fetch = fetch_in(context.environment);
   if (fetch && !bindings.fetch && !memory.earlier_roots.empty() &&

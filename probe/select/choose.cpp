@@ -11,6 +11,9 @@
 namespace cudaredist {
 namespace {
 
+constexpr const char* shadowed_headline =
+    "Other CUDA headers would come before those of the toolkit that fits.";
+
 std::string identity(const Candidate& candidate) {
   return candidate.inventory ? join(candidate.inventory->toolkit().roots(), "\n")
                              : candidate.origin + candidate.path;
@@ -91,6 +94,8 @@ void explain_failure(Context& context, const Request& request, const Bindings& b
   }
   for (const Candidate& candidate : candidates) {
     if (resolution.fix.empty()) resolution.fix = candidate.fix;
+    if (candidate.shadowed && resolution.fix == candidate.fix)
+      resolution.headline = shadowed_headline;
   }
   if (!resolution.fix.empty()) return;
   const std::string download = download_advice(context, request.range, request.required);
@@ -198,7 +203,7 @@ std::string environment_points_at(Context& context, const Request& request, cons
 Resolution choose_remembered(Context& context, const Request& request) {
   const Memory& memory = request.memory;
   Resolution resolution;
-  if (memory.roots.empty() || memory.variables != variables_fingerprint(context, request))
+  if (memory.roots.empty() || !has(memory.variables, variables_fingerprint(context, request)))
     return resolution;
   Search search(context, request);
   Contest contest(request, resolution);
@@ -235,9 +240,8 @@ Resolution choose(Context& context, const Request& request) {
   if (remembered.chosen) return remembered;
   const Candidate* last = remembered.candidates.empty() ? nullptr : remembered.candidates.data();
   // A shell that shadows the toolkit is no reason to switch to that shell's.
-  if (last != nullptr && starts_with(last->reason, "would be shadowed")) {
-    remembered.headline =
-        "This build directory's CUDA toolkit cannot be used with these flags and variables.";
+  if (last != nullptr && last->shadowed) {
+    remembered.headline = shadowed_headline;
     remembered.fix = last->fix + ", or choose again with cmake --fresh";
     return remembered;
   }

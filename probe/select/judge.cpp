@@ -90,8 +90,9 @@ void judge(Candidate& candidate, const Request& request) {
     }
     return lose(describe_missing(inventory, missing), install_advice(inventory, missing));
   }
-  if (const std::optional<Shadow> shadow = find_shadow(inventory)) {
-    return lose(fmt::format("would be shadowed by the {} headers in {} ({})", shadow->cuda.text(),
+  if (const std::optional<Shadow> shadow = find_shadow(inventory, request)) {
+    candidate.shadowed = true;
+    return lose(fmt::format("would be shadowed by the {} headers in {} ({})", shadow->version,
                             shadow->folder, shadow->origin),
                 shadow->fix);
   }

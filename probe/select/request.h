@@ -21,9 +21,10 @@ struct CachedCompiler {
 struct Memory {
   /// The toolkit that an earlier call in this configure chose.
   Strings earlier_roots;
-  /// The last choice, with fingerprints of the variables and the environment that it was made from.
+  /// The last choice, with fingerprints of what it was made from. The variables have two: at the
+  /// call, and after the project has cached more of them.
   Strings roots;
-  std::string variables;
+  Strings variables;
   std::string environment;
   /// The value that we gave CMake as its CUDA compiler.
   std::string our_compiler;
@@ -39,6 +40,10 @@ struct Request {
   Components sought;
   /// A toolkit with nvcc wins over an earlier one without.
   bool prefer_nvcc = false;
+  /// The caller is going to take other toolkits off CPATH.
+  bool cleans_cpath = false;
+  /// Only the earlier call's toolkit is in question, whatever roots are set by now.
+  bool rechecking = false;
   /// Judge the candidates after the winner too.
   bool judge_all = false;
   Memory memory;

@@ -17,6 +17,8 @@ struct Candidate {
   /// Whether it would serve the request.
   bool serves = false;
   bool judged = false;
+  /// It lost only to the flags or variables around it.
+  bool shadowed = false;
 
   std::string version_text() const;
 };

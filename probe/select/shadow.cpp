@@ -1,6 +1,7 @@
 #include "select/shadow.h"
 
 #include "base/files.h"
+#include "discover/product_copies.h"
 
 namespace cudaredist {
 namespace {
@@ -18,13 +19,39 @@ void add_flags(std::vector<IncludeFolder>& folders, const std::string& origin,
   }
 }
 
-std::vector<IncludeFolder> folders_ahead(const Inventory& inventory) {
+/// CMAKE_CXX_FLAGS, and those of the configurations that can be built here.
+Strings flag_variables(const Context& context, const std::string& base) {
+  Strings names{base};
+  for (const char* listing : {"CMAKE_BUILD_TYPE", "CMAKE_CONFIGURATION_TYPES"}) {
+    for (const std::string& configuration : split(context.variables.get(listing), ";"))
+      names.push_back(base + "_" + upper_case(configuration));
+  }
+  return names;
+}
+
+/// The version of the headers in `folder`, if they are not those of the toolkit or of `components`.
+std::string other_version_in(const std::string& folder, Inventory& inventory,
+                             const Components& components) {
+  const Version cuda = runtime_version_in(folder);
+  if (cuda.known() && cuda != inventory.toolkit().cuda()) return cuda.text();
+  for (const Component* component : with_needs(components, inventory.cuda_major(), false)) {
+    const Package& package = component->package();
+    const Version version = package_header_version(package, folder);
+    if (version.known() && inventory.find(*component) != nullptr &&
+        version != inventory.version_of(package)) {
+      return fmt::format("{} {}", package.name, version.text());
+    }
+  }
+  return {};
+}
+
+std::vector<IncludeFolder> folders_ahead(const Inventory& inventory, const Request& request) {
   const Context& context = inventory.context();
   // Our own folders are -isystem, so only -I comes first. A toolkit in /usr has none, and comes
   // last.
   const bool last = context.is_system_folder(inventory.toolkit().main->runtime_dir);
   Strings options{"-I", "/I", "--include-path"};
-  Strings lists{"CPATH"};
+  Strings lists = request.cleans_cpath ? Strings() : Strings{"CPATH"};
   if (last) {
     options.emplace_back("-isystem");
     append(lists, {"C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"});
@@ -33,13 +60,15 @@ std::vector<IncludeFolder> folders_ahead(const Inventory& inventory) {
   std::vector<IncludeFolder> folders;
   for (const std::string language : {"C", "CXX", "CUDA"}) {
     const std::string variable = fmt::format("CMAKE_{}_FLAGS", language);
-    const auto set = context.variables.starting_with(variable);
-    for (const auto& [name, flags] : set) add_flags(folders, name, flags, options);
+    for (const std::string& name : flag_variables(context, variable))
+      add_flags(folders, name, context.variables.get(name), options);
     // CMake reads CXXFLAGS once, to make the variable.
-    const bool unread = set.count(variable) == 0 && context.variables.get("languages").empty();
-    if (unread)
+    if (context.variables.get(variable).empty() && context.variables.get("languages").empty()) {
       add_flags(folders, language + "FLAGS", context.environment.get(language + "FLAGS"), options);
+    }
   }
+  add_flags(folders, "COMPILE_OPTIONS",
+            replace_all(context.variables.get("compile_options"), ";", " "), options);
   for (const std::string& folder : split(context.variables.get("include_dirs"), ";")) {
     folders.push_back({folder, "INCLUDE_DIRECTORIES"});
   }
@@ -55,15 +84,15 @@ std::vector<IncludeFolder> folders_ahead(const Inventory& inventory) {
 
 }  // namespace
 
-std::optional<Shadow> find_shadow(const Inventory& inventory) {
+std::optional<Shadow> find_shadow(Inventory& inventory, const Request& request) {
   const Context& context = inventory.context();
-  for (const IncludeFolder& ahead : folders_ahead(inventory)) {
+  for (const IncludeFolder& ahead : folders_ahead(inventory, request)) {
     // Compilers ignore -I for a folder that they search anyway.
     if (!is_absolute(ahead.folder) || context.is_system_folder(real_path(ahead.folder))) continue;
-    const Version cuda = runtime_version_in(ahead.folder);
-    if (!cuda.known() || cuda == inventory.toolkit().cuda()) continue;
+    const std::string version = other_version_in(ahead.folder, inventory, request.wanted());
+    if (version.empty()) continue;
     const bool named = !contains(ahead.origin, " ");
-    return Shadow{ahead.folder, cuda, ahead.origin,
+    return Shadow{ahead.folder, version, ahead.origin,
                   named ? fmt::format("remove {} from {}", ahead.folder, ahead.origin)
                         : fmt::format("remove the CUDA headers from {}", ahead.folder)};
   }

@@ -1,17 +1,19 @@
 #pragma once
 
 #include "discover/inventory.h"
+#include "select/request.h"
 
 namespace cudaredist {
 
-/// Another CUDA version's headers, which the compiler would find before the toolkit's.
+/// Another version's headers, which the compiler would find before the toolkit's.
 struct Shadow {
   std::string folder;
-  Version cuda;
+  /// "13.0", or "cublas 12.9.1".
+  std::string version;
   std::string origin;
   std::string fix;
 };
 
-std::optional<Shadow> find_shadow(const Inventory& inventory);
+std::optional<Shadow> find_shadow(Inventory& inventory, const Request& request);
 
 }  // namespace cudaredist

@@ -66,8 +66,8 @@ void fuzz(std::string_view parser, const std::string& input) {
 }  // namespace
 }  // namespace cudaredist
 
-extern "C" int LLVMFuzzerTestOneInput(const char* data,
-                                      size_t size) {  // NOLINT(readability-identifier-naming)
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name.
+extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   try {
     cudaredist::fuzz(PARSER, std::string(data, size));
   } catch (const cudaredist::Error&) {

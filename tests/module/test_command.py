@@ -87,7 +87,7 @@ def test_flags_serve_a_makefile(machine, root, component):
 
 
 def test_run_serves_a_plain_compiler_and_returns_its_status(machine, root):
-    other = made_up.toolkit(machine.folder / "other", "13.2.1")
+    other = made_up.toolkit(machine.folder / "other")
     env = {"CPATH": other / "include", "LIBRARY_PATH": other / "lib64"}
     script = 'cc main.c -lcudart -o app && ./app && nvcc --version && echo "$1" && exit 7'
     result = machine.cudaredist(

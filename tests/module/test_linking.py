@@ -123,3 +123,70 @@ def test_a_product_from_elsewhere_wins_in_any_link_order(machine):
     )
     project.build()
     assert project.run("app") == "5 9050"
+
+
+def test_a_product_on_library_path_keeps_its_rpath(machine):
+    cudnn = machine.folder / "cudnn"
+    made_up.add_library(cudnn, "cudnn", "9.5")
+    source = {"main.c": "#include <cudnn.h>\nint main(void) { return cudnn_version() != 9050; }"}
+    project = machine.project(APP.replace("::cudart", "::cudnn"), files=source)
+    project.configure(
+        root=made_up.toolkit(machine.folder / "cuda"),
+        env={"CUDNN_ROOT": cudnn, "LIBRARY_PATH": cudnn / "lib"},
+    )
+    project.build()
+    assert machine.loaded(project.program("app"))["libcudnn"] == cudnn / "lib/libcudnn.so.9"
+
+
+def test_what_is_linked_is_checked_whether_or_not_it_was_requested(machine):
+    root, other = (
+        made_up.toolkit(machine.folder / version, version) for version in ("12.9.86", "12.4.99")
+    )
+    project = machine.project(APP.replace("REQUIRED", "REQUIRED COMPONENTS nvcc"), files=MAIN)
+    assert "[other-toolkit-on-loader-path]" in project.configure(
+        root=root, env={"LD_LIBRARY_PATH": other / "lib64"}
+    )
+    project.configure(
+        f"-DCMAKE_EXE_LINKER_FLAGS=-Wl,-rpath,{root}/lib64 -Wl,-rpath-link,{other}/lib64"
+    )
+    output = project.configure(f"-DCMAKE_EXE_LINKER_FLAGS=-Wl,-O1,-rpath,{other}/lib64", status=1)
+    assert (
+        f"put {other}/lib64 first in the RPATH, so programs would load its libcudart.so.12 and not the toolkit's. [rpath-unusable]"
+        in output
+    )
+
+
+def test_a_comma_in_the_path_stops_only_a_shared_link(machine):
+    root = made_up.toolkit(machine.folder / "a,b")
+    assert "has a comma in its path" in machine.project(APP, files=MAIN).configure(
+        root=root, status=1
+    )
+    static = APP.replace("::cudart", "::cudart_static -Wl,--as-needed CUDARedist::cuda_driver")
+    project = machine.project(static, files=MAIN, name="c,d")
+    project.configure(root=root)
+    project.build()
+    assert project.run("app") == "12090 12090\n"
+
+
+def test_a_components_root_in_a_subdirectory_holds_for_the_whole_build(machine):
+    root = made_up.toolkit(machine.folder / "cuda")
+    made_up.add_library(machine.folder / "nvrtc", "nvrtc", "12.4")
+    inner = f"set(CUDARedist_nvrtc_ROOT {machine.folder}/nvrtc)" + APP.replace(
+        "::cudart", "::nvrtc"
+    )
+    source = (
+        '#include <nvrtc.h>\n#include <stdio.h>\nint main(void) { printf("%d", nvrtc_version()); }'
+    )
+    files = {"inner/CMakeLists.txt": inner, "inner/main.c": source}
+    project = machine.project(
+        "add_subdirectory(inner)\nfind_package(CUDARedist REQUIRED)", files=files
+    )
+    project.configure(root=root)
+    project.build()
+    assert project.run("app") == "12040"
+    late = machine.project(
+        "find_package(CUDARedist REQUIRED)\nadd_subdirectory(inner)", files=files, name="late"
+    )
+    assert "Fix: set CUDARedist_nvrtc_ROOT before the first find_package" in late.configure(
+        root=root, status=1
+    )

@@ -97,3 +97,16 @@ def test_nothing_is_written_inside_a_toolkit(machine, project):
     machine.cudaredist("env", "--root", site)
     machine.cudaredist("cache", "prune")
     assert state() == before
+
+
+def test_what_the_project_caches_after_the_call_is_no_changed_variable(machine):
+    old, new = (
+        made_up.toolkit(machine.folder / version, version) for version in ("12.9.86", "13.0.88")
+    )
+    project = machine.project(
+        APP + 'set(Python3_EXECUTABLE /bin/sh CACHE PATH "")', files={"main.c": ""}
+    )
+    project.configure(env={"CUDA_HOME": old})
+    for _ in range(3):
+        assert "<12.9.86" in project.configure(env={"CUDA_HOME": new})
+    assert "<13.0.88" in project.configure("-DPython3_EXECUTABLE=/bin/ls", env={"CUDA_HOME": new})

@@ -77,6 +77,24 @@ def test_windows_wheels_pair_import_libraries_with_dlls(machine):
     ).read_text() == f"{root}/bin/x86_64/cudart64_13.dll|{root}/lib/x64/cudart.lib"
 
 
+def test_env_for_powershell(machine):
+    root = made_up.toolkit(machine.folder / "it's $HOME `n \u2019 (x)")
+    script = (
+        f"& '{COMMAND}' env --shell powershell | Invoke-Expression; $env:CUDA_HOME; nvcc --version"
+    )
+    env = {
+        "CUDARedist_ROOT": root,
+        "POWERSHELL_TELEMETRY_OPTOUT": "1",
+        "POWERSHELL_UPDATECHECK": "Off",
+        "DOTNET_ROOT": TOOLKITS / "powershell/lib/dotnet",
+    }
+    env["PATH"] = f"{TOOLKITS}/powershell/bin:{TOOLKITS}/powershell/lib/dotnet:/usr/bin:/bin"
+    result = machine.run(
+        TOOLKITS / "powershell/bin/pwsh", "-NoProfile", "-Command", script, env=env
+    )
+    assert result.stdout == f"{root}\nCuda compilation tools, release 12.9, V12.9.86\n"
+
+
 def in_own_mounts(machine, script, **options):
     """The mounts are private to the command, and end with it."""
     if machine.run("unshare", "--map-root-user", "--mount", "true", status=None).returncode:

@@ -32,7 +32,7 @@ TEST_CASE("A malformed range is named") {
 }
 
 TEST_CASE("Paths as people type them") {
-  for (const char* typed : {"/opt/cuda/", "\"/opt/cuda\"", " '/opt/cuda/' ", "\\opt\\cuda\\",
+  for (const char* typed : {"/opt/cuda/", "\"/opt/cuda\"", " '/opt/cuda/' ", R"(\opt\cuda\)",
                             "/opt//cuda\r\n", "\xEF\xBB\xBF/opt/cuda"}) {
     CHECK(clean_path(typed) == "/opt/cuda");
   }

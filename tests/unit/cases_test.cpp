@@ -54,7 +54,7 @@ class Case {
     } else if (verb == "reconfigure") {
       memory_ = {{},
                  resolution_.chosen->toolkit().roots(),
-                 variables_fingerprint(*context_, request_),
+                 {variables_fingerprint(*context_, request_)},
                  environment_fingerprint(*context_)};
     } else if (verb == "again") {
       memory_.earlier_roots = resolution_.chosen->toolkit().roots();

@@ -1,6 +1,7 @@
 #include "made_up.h"
 
 #include <filesystem>
+#include <map>
 #include <random>
 
 #include "catalog/components.h"
@@ -78,7 +79,7 @@ class Tree {
   }
 
  private:
-  const Package& package_of(const std::string& part) const {
+  static const Package& package_of(const std::string& part) {
     const std::map<std::string, std::string> aliases{{"headers", "cudart"},
                                                      {"stubs", "cuda_driver"}};
     return component_named(aliases.count(part) != 0 ? aliases.at(part) : part).package();

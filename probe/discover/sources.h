@@ -10,7 +10,4 @@ namespace cudaredist {
 /// Where `package` is to be looked for. Only a `wanted` one is searched for beyond the toolkit.
 Source find_source(Inventory& inventory, const Package& package, bool wanted);
 
-/// The version in the package's header under `include_dir`; unknown if there is none.
-Version package_header_version(const Package& package, const std::string& include_dir);
-
 }  // namespace cudaredist
