@@ -145,6 +145,7 @@ int matrix_command(Context& context, const Options& options) {
       settings.set("CUDARedist_PLATFORM", platform->name);
       Context for_platform(Context::Caller::Command, settings, context.environment);
       add_installed_toolkits(for_platform, request, matrix);
+      for_platform.runner.save();
     }
   } else {
     matrix = matrix_from_manifests(context, request, platforms, context.absolute(options.manifests),

@@ -19,7 +19,9 @@ int main(int argc, char** argv) {
     };
     Context context(Context::Caller::Command, settings_of(options),
                     Variables(process_environment()));
-    return commands.at(options.command)(context, options);
+    const int status = commands.at(options.command)(context, options);
+    context.runner.save();
+    return status;
   } catch (const UsageError& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 2;

@@ -208,6 +208,7 @@ int run_command(Context& context, const Options& options) {
     if (value.empty())
       assigned.erase(std::remove(assigned.begin(), assigned.end(), name + "="), assigned.end());
   }
+  context.runner.save();
   return hand_over_to(command, assigned);
 }
 

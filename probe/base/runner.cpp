@@ -1,5 +1,6 @@
 #include "base/runner.h"
 
+#include "base/error.h"
 #include "base/files.h"
 
 namespace cudaredist {
@@ -7,11 +8,15 @@ namespace {
 
 constexpr const char* record_end = "\x1e";
 constexpr size_t key_size = 16;
+constexpr size_t memory_limit = 100000;
 
 }  // namespace
 
 Runner::Runner(Variables environment, std::string memory_file)
     : environment_(std::move(environment)), memory_file_(std::move(memory_file)) {
+  const FileStatus status = file_status(memory_file_);
+  // Starting over is what keeps answers about programs that are long gone from piling up.
+  if (status.open_to_others || status.size > memory_limit) return;
   for (const std::string& record : split(read_file(memory_file_), record_end)) {
     if (record.size() >= key_size) {
       answers_[record.substr(0, key_size)] = {true, false, 0, record.substr(key_size)};
@@ -66,7 +71,11 @@ void Runner::save() const {
       records += key + answer.output + record_end;
     }
   }
-  write_file(memory_file_, records);
+  try {
+    write_guarded_file(memory_file_, records);
+  } catch (const Error&) {
+    // They only save time.
+  }
 }
 
 }  // namespace cudaredist

@@ -59,6 +59,15 @@ bool fits(const HostCompiler& compiler, const Limits& limits) {
   return true;
 }
 
+/// A script, or a launcher such as ccache, can come to lead elsewhere without changing itself.
+std::string ask_compiler(Context& context, const std::string& path, const char* question) {
+  const std::string name = file_name(real_path(path));
+  const bool itself = (contains(name, "++") || contains(name, "gcc") || contains(name, "clang")) &&
+                      read_file(path, 2) != "#!";
+  return (itself ? context.runner.ask(path, {question}) : context.runner.run({path, question}))
+      .output;
+}
+
 HostCompiler identify(Context& context, std::string path) {
   if (is_folder(path)) path = join_path(path, host_is_windows ? "cl.exe" : "g++");
   HostCompiler compiler{path, Family::Unknown, {}};
@@ -72,7 +81,7 @@ HostCompiler identify(Context& context, std::string path) {
     compiler.version = Version::leading(context.variables.get("CMAKE_CXX_COMPILER_VERSION"));
     return compiler;
   }
-  const std::string answer = context.runner.ask(path, {"--version"}).output;
+  const std::string answer = ask_compiler(context, path, "--version");
   if (contains(answer, "clang version ")) {
     compiler = {path, Family::Clang, Version::leading(text_after(answer, "clang version "))};
   } else if (contains(answer, "Microsoft") && contains(answer, "Version ")) {
@@ -162,7 +171,7 @@ Version glibc_of(Context& context, const HostCompiler& compiler) {
            replace_all(replace_all(nvcc_flags(context), ",", " "), "=--", " --"), "--sysroot"))
     sysroot = value;
   if (sysroot.empty() && compiler.family == Family::Gcc) {
-    const std::string answer(trim(context.runner.ask(compiler.path, {"-print-sysroot"}).output));
+    const std::string answer(trim(ask_compiler(context, compiler.path, "-print-sysroot")));
     if (is_absolute(answer)) sysroot = answer;
   }
   if (sysroot.empty()) sysroot = context.system_root;

@@ -5,14 +5,6 @@
 #include "catalog/components.h"
 
 namespace cudaredist {
-namespace {
-
-std::string memory_file(const Variables& variables) {
-  const std::string& state = variables.get("state_dir");
-  return state.empty() ? "" : join_path(state, "answers");
-}
-
-}  // namespace
 
 Context::Context(Caller called_by, Variables settings, Variables process, std::string top)
     : caller(called_by),
@@ -20,12 +12,22 @@ Context::Context(Caller called_by, Variables settings, Variables process, std::s
       environment(std::move(process)),
       system_root(std::move(top)),
       target(read_target()),
-      runner(environment, memory_file(variables)) {
+      runner(environment, answers_file()) {
   for (const Variables* scope : {&variables, &environment}) {
     for (const auto& [name, value] : scope->starting_with("CUDARedist_")) {
       if (!component_in_root_variable(name).empty() && !unquote(value).empty())
         component_roots.emplace_back(name, value);
     }
+  }
+}
+
+std::string Context::answers_file() const {
+  const std::string& state = variables.get("state_dir");
+  if (!state.empty()) return join_path(state, "answers");
+  try {
+    return caller == Caller::Command ? join_path(cache_folder(), "v1/answers") : "";
+  } catch (const Error&) {
+    return {};  // Without a cache, programs are just asked again.
   }
 }
 

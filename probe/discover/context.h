@@ -71,6 +71,7 @@ class Context {
 
  private:
   Target read_target() const;
+  std::string answers_file() const;
 };
 
 }  // namespace cudaredist

@@ -100,17 +100,26 @@ std::string binary_facts(const Diagnosis& diagnosis) {
          aligned(rows, "    ");
 }
 
+/// A command stays on one line, so that it can be pasted.
+std::string fix_lines(const std::string& fix) {
+  constexpr std::string_view label = "    Fix: ";
+  const bool command = contains(fix, " install ") || starts_with(fix, "eval ") ||
+                       starts_with(fix, "export ") || starts_with(fix, "-");
+  if (label.size() + fix.size() <= page_width || (command && !contains(fix, ": ")))
+    return fmt::format("{}{}\n", label, fix);
+  const size_t colon = fix.find(": ");
+  if (colon == std::string::npos) return folded(label, fix);
+  return folded(label, fix.substr(0, colon + 1)) +
+         fmt::format("{:{}}{}\n", "", label.size(), fix.substr(colon + 2));
+}
+
 std::string finding_block(const Finding& finding, bool colour) {
   const std::string indent(9, ' ');
-  // A command stays on one line, so that it can be pasted.
-  const bool command = contains(finding.fix, " install ") || starts_with(finding.fix, "eval ") ||
-                       starts_with(finding.fix, "-D");
   return fmt::format("\n{}{}\n",
                      painted(fmt::format("{:<9}", severity_name(finding.severity)),
                              style_of(finding.severity), colour),
                      painted(finding.id, Style::Bold, colour)) +
-         folded(indent, finding.message) +
-         (command ? fmt::format("    Fix: {}\n", finding.fix) : folded("    Fix: ", finding.fix));
+         folded(indent, finding.message) + fix_lines(finding.fix);
 }
 
 }  // namespace

@@ -5,8 +5,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from support import real
-from support.machine import COMMAND, PREFIX, SOURCE, Machine
+from support import made_up, real
+from support.machine import COMMAND, MODULES, PREFIX, SOURCE, Machine
 from support.mirror import Mirror, serve
 from support.real import CMAKES, TOOLKITS
 
@@ -126,6 +126,79 @@ def scale(machine):
         row(label, theirs, small, theirs / small, large, large / small, peak)
 
 
+def ways_at_scale(machine):
+    table(
+        "Each way with a split toolkit, first configure, CMake 3.25",
+        "Way",
+        "100 prefixes: ms",
+        "CMake's peak MB",
+        "1,000 prefixes: ms",
+        "CMake's peak MB",
+    )
+    envs = [inputs.split_toolkit(machine.folder / f"s{count}", count) for count in (100, 1000)]
+    for way, call, options in (
+        ("module", OURS, []),
+        ("package config", OURS, ["-DCMAKE_MODULE_PATH=", f"-DCUDARedist_DIR={MODULES}"]),
+        ("override", STOCK, []),
+        ("add_subdirectory", f'add_subdirectory("{SOURCE}" sub)\n{OURS}', []),
+    ):
+        cells = []
+        for env in envs:
+            ours = Configure(
+                machine, "ours", call, CMAKES["system"], options, env, way == "override"
+            )
+            ours.first()
+            cells += [
+                *medians(3, ours.first),
+                peak_megabytes(machine, CMAKES["system"], ours.project.binary, env=env),
+            ]
+        row(way, *cells)
+
+
+def whole_configure(machine):
+    table(
+        "A whole reconfigure, with the checks at its end, CMake 3.25",
+        "Targets",
+        "stock ms",
+        "ours ms",
+    )
+    for count in (10, 100, 1000):
+        timers = []
+        for name, call, space in (("stock", STOCK, "CUDA"), ("ours", OURS, "CUDARedist")):
+            targets = f"foreach(n RANGE 1 {count})\nadd_executable(t${{n}} a.cpp)\ntarget_link_libraries(t${{n}} {space}::cudart)\nendforeach()"
+            project = machine.project(
+                f"{call}\n{targets}", "CXX", {"a.cpp": ""}, f"{name}{count}", cmake=CMAKES["system"]
+            )
+            project.configure("-GNinja", f"-DCUDAToolkit_ROOT={CONDA}")
+            timers.append(process(machine, project.cmake, project.binary))
+        row(count, *medians(7, *timers))
+
+
+def fetch_memory(machine):
+    table(
+        "Fetching one uncompressed archive from a folder",
+        "Archive MB",
+        "Cold s",
+        "Peak MB",
+        "Warm ms",
+    )
+    for megabytes in (50, 500):
+        mirror = Mirror(machine.folder / f"m{megabytes}").add_made_up_release()
+        top = machine.folder / f"top{megabytes}"
+        made_up.add_cccl(top, "12.9.86")
+        (top / "bulk").write_bytes(bytes(megabytes * 1_000_000))
+        machine.run("tar", "-cf", "big.tar", top.name)
+        mirror.publish("12.9.1", "cuda_cccl", "12.9.86", machine.folder / "big.tar")
+        fetch = [COMMAND, "fetch", "12.9.1", "--mirror", mirror.folder, "--cache-dir"]
+        timer = process(machine, *fetch, top / "timed")
+        row(
+            megabytes,
+            timer() / 1000,
+            peak_megabytes(machine, *fetch, top / "weighed"),
+            *medians(11, timer),
+        )
+
+
 def commands(machine):
     table("Commands", "Command", "Input", "ms", "MB", "Ten times the input: ms", "MB")
     sizes = []
@@ -226,7 +299,7 @@ def fetching(machine):
         def cold(timer):
             return lambda: shutil.rmtree(out, ignore_errors=True) or timer()
 
-        for rate in (2, 5, 20):
+        for rate in (5, 20):
             server.rate = rate * 1e6
             theirs, ours = medians(1, cold(plain), cold(process(machine, *fetch)))
             row(
@@ -252,7 +325,18 @@ def bootstrap(machine):
 
 SECTIONS = {
     section.__name__: section
-    for section in (module, consuming, scale, commands, pathfinder, fetching, bootstrap)
+    for section in (
+        module,
+        consuming,
+        scale,
+        ways_at_scale,
+        whole_configure,
+        commands,
+        pathfinder,
+        fetching,
+        fetch_memory,
+        bootstrap,
+    )
 }
 
 for name in sys.argv[1:] or SECTIONS:
