@@ -79,7 +79,7 @@ std::string folder_problem(const std::string& path) {
   std::error_code ignored;
   if (fs::is_symlink(native, ignored)) {
     return fmt::format("is a link to {}, which does not exist",
-                       fs::read_symlink(native, ignored).u8string());
+                       fs::read_symlink(native, ignored).string());
   }
   if (error == std::errc::no_such_file_or_directory) return "does not exist";
   return fmt::format("cannot be read ({})", error.message());

@@ -3,8 +3,11 @@
 #include "base/files.h"
 
 namespace cudaredist {
+namespace {
 
 using Kind = Component::Kind;
+
+}  // namespace
 
 View::View(Inventory& inventory, std::string own_folder, bool must_link)
     : inventory_(inventory), own_folder_(std::move(own_folder)) {

@@ -214,13 +214,15 @@ std::vector<SearchStep> Search::steps() {
     return hold_back_wheels(in_prefixes(origin, {context_.absolute(path)}));
   };
   return {
-      [=] {
+      [this, in_environment] {
         return in_environment("this module's site-packages",
                               context_.variables.get("site_packages"));
       },
       [this] { return hold_back_wheels(in_prefix_path()); },
       [this] { return hold_back_wheels(in_python_environments()); },
-      [=] { return in_environment("VIRTUAL_ENV", context_.environment.get("VIRTUAL_ENV")); },
+      [this, in_environment] {
+        return in_environment("VIRTUAL_ENV", context_.environment.get("VIRTUAL_ENV"));
+      },
       [this] { return only(in_conda_environment(), true); },
       [this] { return in_cuda_variables(); },
       [this] { return hold_back_wheels(only(in_conda_environment(), false)); },

@@ -243,7 +243,8 @@ def test_clang_gets_the_same_toolkit(machine, way):
 )
 def test_unmodified_projects(machine, cmake, languages, body):
     project = machine.project(body, languages, KERNEL, cmake=CMAKES[cmake])
-    project.locate = [OVERRIDE]
+    # FindCUDA itself is old enough for CMake to warn about.
+    project.locate = [OVERRIDE, *(["-Wno-dev", "-Wno-error=dev"] if "cuda_add" in body else [])]
     project.configure(
         "-GNinja", root=TOOLKITS / "wheels-newest" if body == FALLBACK else TOOLKITS / "wheels-13"
     )

@@ -211,9 +211,9 @@ class Tree {
 }  // namespace
 
 Scratch::Scratch() {
-  const std::string folder = fmt::format("{}/cudaredist-\xC3\xA9\xE6\x97\xA5-{}",
-                                         std::filesystem::temp_directory_path().generic_u8string(),
-                                         std::random_device()());
+  const std::string folder =
+      fmt::format("{}/cudaredist-\xC3\xA9\xE6\x97\xA5-{}",
+                  std::filesystem::temp_directory_path().generic_string(), std::random_device()());
   make_folders(clean_path(folder));
   path_ = real_path(clean_path(folder));
 }
