@@ -66,7 +66,6 @@ void fuzz(std::string_view parser, const std::string& input) {
 }  // namespace
 }  // namespace cudaredist
 
-// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name.
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   try {
     cudaredist::fuzz(PARSER, std::string(data, size));
