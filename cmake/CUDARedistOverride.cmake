@@ -11,7 +11,10 @@ It serves ``project(... CUDA)``, ``enable_language(CUDA)``, ``check_language(CUD
 the project's own finders for cuDNN and NCCL. It takes FindCUDARedist's inputs.
 #]=======================================================================]
 
-include_guard(GLOBAL)
+get_property(_cudaredist_again GLOBAL PROPERTY _cudaredist_overriding)
+if(_cudaredist_again)
+  return()
+endif()
 include("${CMAKE_CURRENT_LIST_DIR}/private/ask.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/private/redirect.cmake")
 set_property(GLOBAL PROPERTY _cudaredist_overriding TRUE)

@@ -169,6 +169,24 @@ Source choose_copy(Inventory& inventory, const Prefixes& prefixes, const Package
   return source;
 }
 
+bool may_hold_copy(const Context& context, const std::string& path, const Package& package) {
+  const Folder folder(path);
+  if (folder.holds("conda-meta") || folder.holds("pyvenv.cfg") || folder.holds("nvidia") ||
+      folder.holds("targets") || record_in_name(path).first == &package) {
+    return true;
+  }
+  const std::string_view header = lead_component(package).headers;
+  for (const std::string& name :
+       folder.holds("include") ? list_folder(folder / "include") : Strings()) {
+    if (name == header || is_digit(name[0]) || contains(lower_case(name), package.name))
+      return true;
+    if (name == context.target.platform().triplet &&
+        is_file(fmt::format("{}/include/{}/{}", path, name, header)))
+      return true;
+  }
+  return false;
+}
+
 Version package_header_version(const Package& package, const std::string& include_dir) {
   Strings macros = split(package.version_macros, " ");
   if (macros.empty() || include_dir.empty()) return {};

@@ -11,6 +11,9 @@ namespace cudaredist {
 Source choose_copy(Inventory& inventory, const Prefixes& prefixes, const Package& package,
                    bool wanted);
 
+/// False if a glance shows that the prefix `path` has no copy, which is so for nearly all.
+bool may_hold_copy(const Context& context, const std::string& path, const Package& package);
+
 /// The version in the package's header under `include_dir`; unknown if there is none.
 Version package_header_version(const Package& package, const std::string& include_dir);
 

@@ -129,7 +129,9 @@ Source find_product(Inventory& inventory, const Package& package, bool wanted) {
   if (!source.prefixes.empty() || !wanted) return source;
 
   prefixes.clear();
-  add_places(other_places(inventory));
+  for (const std::string& path : other_places(inventory)) {
+    if (may_hold_copy(context, path, package)) add_places({path});
+  }
   // Another toolkit's folders would bring its libraries into the RPATH. The system's never get
   // there.
   const auto is_other_toolkit = [&](const std::shared_ptr<Prefix>& prefix) {

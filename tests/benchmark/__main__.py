@@ -3,6 +3,7 @@
 import shutil
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from support import made_up, real
@@ -23,13 +24,16 @@ RATIO_HEADINGS = (
     "Again: stock ms",
     "ours ms",
     "ratio",
+    "Ours, not replayed ms",
 )
 
 
 def race(labels, stock, ours):
     first = medians(5, stock.first, ours.first)
+    time.sleep(3)  # The probe replays nothing about files that have only just been made.
+    second = ours.again()
     again = medians(21, stock.again, ours.again)
-    row(*labels, *first, first[0] / first[1], *again, again[0] / again[1])
+    row(*labels, *first, first[0] / first[1], *again, again[0] / again[1], second)
 
 
 def cmakes(machine):
