@@ -158,7 +158,7 @@ function(_cudaredist_build_probe sources)
   string(STRIP "${first_log}" first_log)
   set(
     problem
-    "CUDARedist's probe could not be built. It needs a C++17 compiler for this machine, fmt and nlohmann_json.\n${first_log}\nFix: apt install g++ libfmt-dev nlohmann-json3-dev, or use a built probe: pip install cudaredist"
+    "CUDARedist's probe could not be built. It needs a C++17 compiler for this machine, fmt and nlohmann_json.\n${first_log}\nFix: apt install g++ libfmt-dev nlohmann-json3-dev, or name a built probe with CUDARedist_PROBE_EXECUTABLE"
     PARENT_SCOPE
   )
 endfunction()
