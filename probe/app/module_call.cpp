@@ -47,8 +47,7 @@ void ModuleCall::require_cached_compiler() const {
   const Version version = inventory.version_of_compiler();
   const bool same_version = !cached.toolkit_version.known() || cached.toolkit_version == version;
   // A compiler of the user's has been matched with the toolkit already.
-  const std::string nvcc =
-      cached.is_clang ? cached.toolkit_root + "/bin/nvcc" + program_suffix : cached.path;
+  const std::string nvcc = cached.nvcc();
   const bool bound = nvcc != request.memory.our_compiler &&
                      (request.memory.language_enabled || nvcc == variable("CMAKE_CUDA_COMPILER"));
   const bool same_place = bound || is_compiled_through_view() ||

@@ -120,9 +120,7 @@ Findings check_search_variables(Inventory& inventory) {
   }
   for (const std::string& folder : environment.folders("CPATH")) {
     const std::string header = join_path(folder, runtime_header_name);
-    if (!is_file(header) ||
-        same_file(header, join_path(inventory.toolkit().main->runtime_dir, runtime_header_name)))
-      continue;
+    if (!is_file(header) || same_file(header, inventory.toolkit().main->runtime_header())) continue;
     findings.push_back(
         {"other-toolkit-on-include-path", Severity::Warning,
          fmt::format("CPATH has {}, so another toolkit's headers come first.", folder),

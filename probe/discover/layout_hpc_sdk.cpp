@@ -31,8 +31,7 @@ Prefixes read_release(const Context& context, const std::string& release) {
     const std::string root = real_path(fmt::format("{}/cuda/{}", release, name));
     if (!root.empty()) append(found, read_toolkit(context, release, root));
   }
-  std::stable_sort(found.begin(), found.end(),
-                   [](const auto& left, const auto& right) { return right->cuda < left->cuda; });
+  sort_newest_first(found);
   return found;
 }
 

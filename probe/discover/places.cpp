@@ -7,15 +7,6 @@
 namespace cudaredist {
 namespace {
 
-void sort_newest_first(Prefixes& prefixes) {
-  std::stable_sort(prefixes.begin(), prefixes.end(),
-                   [](const auto& left, const auto& right) { return right->cuda < left->cuda; });
-}
-
-std::string runtime_header(const Prefix& prefix) {
-  return join_path(prefix.runtime_dir, runtime_header_name);
-}
-
 /// The prefix that `nvcc` really lies in, if that is a whole toolkit.
 std::shared_ptr<Prefix> whole_home_of(Context& context, const std::string& nvcc) {
   for (const auto& home : read_prefix(context, parent_path(nvcc, 2)).prefixes) {
@@ -30,7 +21,7 @@ void follow_wrapper(Context& context, std::shared_ptr<Prefix>& prefix) {
   if (prefix->nvcc.empty() || has(prefix->tool_dirs, parent_path(prefix->nvcc))) return;
   const auto home = whole_home_of(context, prefix->nvcc);
   if (!home) return;
-  if (prefix->runtime_dir.empty() || same_file(runtime_header(*prefix), runtime_header(*home))) {
+  if (prefix->runtime_dir.empty() || same_file(prefix->runtime_header(), home->runtime_header())) {
     prefix = home;
   } else {
     prefix->nvcc.clear();

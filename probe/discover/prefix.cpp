@@ -100,6 +100,13 @@ void add_folder(Strings& folders, const std::string& folder) {
   if (is_folder(folder)) add_unique(folders, real_path(folder));
 }
 
+void sort_newest_first(Prefixes& prefixes) {
+  std::stable_sort(prefixes.begin(), prefixes.end(),
+                   [](const auto& left, const auto& right) { return right->cuda < left->cuda; });
+}
+
+std::string Prefix::runtime_header() const { return join_path(runtime_dir, runtime_header_name); }
+
 void Prefix::index_libraries(const Strings& folders, bool stubs) {
   for (const std::string& folder : folders) {
     std::unordered_map<const Component*, Strings> here;

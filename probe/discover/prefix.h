@@ -48,6 +48,7 @@ struct Prefix {
   std::string include_dir_of(const Component& component) const;
   /// Whether it has any file that only a CUDA package would bring.
   bool holds_cuda();
+  std::string runtime_header() const;
 
  private:
   void index_libraries(const Strings& folders, bool stubs);
@@ -64,5 +65,7 @@ Version library_file_version(std::string_view file);
 
 /// Adds the real path of `folder` to `folders`, if it is there.
 void add_folder(Strings& folders, const std::string& folder);
+
+void sort_newest_first(Prefixes& prefixes);
 
 }  // namespace cudaredist

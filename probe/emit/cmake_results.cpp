@@ -18,7 +18,7 @@ void emit_version(CMakeScript& script, const std::string& name, const Version& v
 /// them.
 void emit_ignored_toolkits(CMakeScript& script, const Inventory& inventory) {
   const Context& context = inventory.context();
-  const std::string own = join_path(inventory.toolkit().main->runtime_dir, runtime_header_name);
+  const std::string own = inventory.toolkit().main->runtime_header();
   Strings ignored;
   for (const char* usual : {"/usr/local/cuda", "/opt/cuda"}) {
     const std::string root = context.system_root + usual;
@@ -135,7 +135,7 @@ void emit_product_hints(CMakeScript& script, const View& view) {
 
 Strings version_files(Inventory& inventory) {
   const Prefix& main = *inventory.toolkit().main;
-  Strings files{join_path(main.runtime_dir, runtime_header_name)};
+  Strings files{main.runtime_header()};
   // Package managers keep a file's old time, but replacing it changes its folder's.
   if (!inventory.context().is_system_folder(main.runtime_dir)) files.push_back(main.runtime_dir);
   if (!inventory.nvcc_path().empty()) files.push_back(inventory.nvcc_path());

@@ -47,7 +47,7 @@ Binding fetch_in(const Variables& scope) {
 
 bool same_runtime(const Candidate& left, const Candidate& right) {
   const auto header = [](const Candidate& candidate) {
-    return join_path(candidate.inventory->toolkit().main->runtime_dir, runtime_header_name);
+    return candidate.inventory->toolkit().main->runtime_header();
   };
   return left.inventory && right.inventory && same_file(header(left), header(right));
 }
@@ -138,10 +138,7 @@ Bindings bindings_in_variables(Context& context, const Request& request) {
                     root_in(context, context.variables), fetch_in(context.variables),
                     memory.earlier_roots};
   if (memory.language_enabled && memory.cached.exists()) {
-    const std::string nvcc = memory.cached.is_clang
-                                 ? memory.cached.toolkit_root + "/bin/nvcc" + program_suffix
-                                 : memory.cached.path;
-    bindings.compiler = compiler_in(context, memory, "CMAKE_CUDA_COMPILER", nvcc);
+    bindings.compiler = compiler_in(context, memory, "CMAKE_CUDA_COMPILER", memory.cached.nvcc());
   }
   if (request.rechecking && !memory.earlier_roots.empty())
     return {bindings.compiler, {}, {}, memory.earlier_roots};

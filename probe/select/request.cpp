@@ -18,6 +18,10 @@ Components parse_components(std::string_view typed) {
   return components;
 }
 
+std::string CachedCompiler::nvcc() const {
+  return is_clang ? toolkit_root + "/bin/nvcc" + program_suffix : path;
+}
+
 CachedCompiler read_cached_compiler(const std::string& file) {
   const std::string text = read_file(file);
   const auto value_of = [&text](const char* suffix) {

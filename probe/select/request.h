@@ -15,6 +15,8 @@ struct CachedCompiler {
   Version toolkit_version;
 
   bool exists() const { return !path.empty(); }
+  /// The compiler itself, or for Clang the nvcc of the toolkit that it uses.
+  std::string nvcc() const;
 };
 
 /// What a build directory keeps between runs, and between the calls of one run.
