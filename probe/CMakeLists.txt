@@ -34,6 +34,7 @@ set(
   foundation
   base/binary.cpp
   base/files.cpp
+  base/genex.cpp
   base/journal.cpp
   base/macros.cpp
   base/path.cpp
@@ -43,6 +44,7 @@ set(
   base/version.cpp
   catalog/component_rows.cpp
   catalog/components.cpp
+  catalog/headers.cpp
   catalog/packages.cpp
   catalog/platforms.cpp
   catalog/releases.cpp
@@ -57,6 +59,7 @@ set(
   discover/places.cpp
   discover/prefix.cpp
   discover/product_copies.cpp
+  discover/project.cpp
   discover/records.cpp
   discover/sources.cpp
   discover/toolkit.cpp
@@ -80,15 +83,18 @@ set(
   check/environment.cpp
   check/host_compiler.cpp
   check/loader.cpp
+  check/project_use.cpp
   check/versions.cpp
   redist/cache.cpp
   redist/downloader.cpp
   redist/fetch.cpp
   redist/mirror.cpp
   redist/plan.cpp
+  emit/cmake_properties.cpp
   emit/cmake_results.cpp
   emit/cmake_targets.cpp
   emit/driver_stub.cpp
+  emit/fence.cpp
   emit/link_line.cpp
   emit/link_tree.cpp
   emit/report.cpp

@@ -54,7 +54,7 @@ if(CUDAREDIST_BUILD_FUZZERS)
   foreach(
     parser
     IN
-    ITEMS elf pe version macros manifest lock_file
+    ITEMS elf pe version macros manifest lock_file survey
   )
     add_executable(fuzz_${parser} fuzz/fuzz.cpp)
     target_compile_definitions(fuzz_${parser} PRIVATE PARSER="${parser}")

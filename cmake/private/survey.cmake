@@ -1,4 +1,81 @@
+# Describes the project's targets for the probe, which decides what they mean.
 include_guard(GLOBAL)
+
+# Adds a record for `target` to the survey, and sets `links` to the text of what it links.
+function(_cudaredist_describe target)
+  string(ASCII 30 record)
+  string(ASCII 31 separator)
+  string(APPEND record "NAME=${target}")
+  set(links "")
+  foreach(property IN LISTS properties)
+    get_property(value TARGET ${target} PROPERTY ${property})
+    if(DEFINED value)
+      string(APPEND record "${separator}${property}=${value}")
+      if(property MATCHES "LINK_LIBRARIES$")
+        string(APPEND links "${value};")
+      endif()
+    endif()
+  endforeach()
+
+  get_property(sources TARGET ${target} PROPERTY SOURCES)
+  if(sources MATCHES "\\.cu(;|>|$)")
+    string(APPEND record "${separator}HAS_CUDA_SOURCES=TRUE")
+  elseif(NOT sources)
+    get_property(configurations TARGET ${target} PROPERTY IMPORTED_CONFIGURATIONS)
+    string(TOUPPER "${configurations}" configurations)
+    list(TRANSFORM configurations PREPEND _)
+    string(APPEND record "${separator}FILES=")
+    foreach(suffix IN LISTS configurations ITEMS "")
+      get_property(location TARGET ${target} PROPERTY IMPORTED_LOCATION${suffix})
+      get_property(import_library TARGET ${target} PROPERTY IMPORTED_IMPLIB${suffix})
+      string(APPEND record "${location};${import_library};")
+    endforeach()
+  endif()
+  set_property(GLOBAL APPEND_STRING PROPERTY _cudaredist_survey "${record}")
+  set(links "${links}" PARENT_SCOPE)
+endfunction()
+
+# Describes the targets given, and all that they link and this directory can see.
+function(_cudaredist_describe_all)
+  set(
+    passed_on
+    LINK_LIBRARIES
+    INCLUDE_DIRECTORIES
+    COMPILE_OPTIONS
+    LINK_DIRECTORIES
+    LINK_OPTIONS
+  )
+  list(TRANSFORM passed_on PREPEND INTERFACE_ OUTPUT_VARIABLE properties)
+  list(APPEND properties ${passed_on} TYPE IMPORTED ALIASED_TARGET)
+  list(APPEND properties CUDA_ARCHITECTURES CUDA_RUNTIME_LIBRARY)
+
+  set(names "${ARGN}")
+  while(NOT names STREQUAL "")
+    list(REMOVE_DUPLICATES names)
+    list(FILTER names EXCLUDE REGEX "^CUDARedist::")
+    foreach(name IN LISTS names)
+      if(TARGET "${name}" AND NOT DEFINED "seen_${name}")
+        set("seen_${name}" TRUE)
+        _cudaredist_describe("${name}")
+        set_property(GLOBAL APPEND_STRING PROPERTY _cudaredist_links "${links}")
+      endif()
+    endforeach()
+    # Any word may be a target, inside a generator expression too.
+    get_property(links GLOBAL PROPERTY _cudaredist_links)
+    set_property(GLOBAL PROPERTY _cudaredist_links "")
+    string(REGEX MATCHALL "[A-Za-z0-9_.+-]+(::[A-Za-z0-9_.+-]+)*" names "${links}")
+  endwhile()
+endfunction()
+
+# Runs at the end of a subdirectory, since nobody can see its imported targets afterwards.
+function(_cudaredist_survey_subdirectory)
+  get_directory_property(imported IMPORTED_TARGETS)
+  list(FILTER imported EXCLUDE REGEX "^CUDARedist::")
+  if(imported)
+    get_directory_property(built BUILDSYSTEM_TARGETS)
+    _cudaredist_describe_all(${built} ${imported})
+  endif()
+endfunction()
 
 function(_cudaredist_list_targets directory out)
   get_directory_property(found DIRECTORY "${directory}" BUILDSYSTEM_TARGETS)
@@ -10,88 +87,17 @@ function(_cudaredist_list_targets directory out)
   set(${out} "${found}" PARENT_SCOPE)
 endfunction()
 
-macro(_cudaredist_collect list property)
-  get_property(values TARGET ${target} PROPERTY ${property})
-  list(APPEND ${list} ${values})
-endmacro()
-
-# _cudaredist_survey()
-#
-# Sets, from all of the project's targets:
-#   binaries, programs, compiled   the targets that are linked, that are executables, and that have .cu files
-#   linked_components              the toolkit's targets that they link
-#   architectures, include_dirs, link_dirs, compile_options, link_options
-#                                  what those that use CUDA set, or get from their dependencies
-function(_cudaredist_survey)
-  set(
-    results
-    binaries
-    programs
-    compiled
-    linked_components
-    architectures
-    include_dirs
-    link_dirs
-    compile_options
-    link_options
-  )
-  foreach(result IN LISTS results ITEMS dependencies)
-    set(${result} "")
-  endforeach()
-  set(ours "CUDA(Redist|Toolkit)?::[A-Za-z0-9_]+")
-
-  _cudaredist_list_targets("${CMAKE_SOURCE_DIR}" targets)
-  foreach(target IN LISTS targets)
-    get_property(type TARGET ${target} PROPERTY TYPE)
-    if(type MATCHES "^(EXECUTABLE|SHARED_LIBRARY|MODULE_LIBRARY)$")
-      list(APPEND binaries ${target})
-    endif()
-    if(type STREQUAL "EXECUTABLE")
-      list(APPEND programs ${target})
-    endif()
-    get_property(libraries TARGET ${target} PROPERTY LINK_LIBRARIES)
-    get_property(passed_on TARGET ${target} PROPERTY INTERFACE_LINK_LIBRARIES)
-    get_property(sources TARGET ${target} PROPERTY SOURCES)
-    if(sources MATCHES "\\.cu(;|>|$)")
-      list(APPEND compiled ${target})
-      _cudaredist_collect(architectures CUDA_ARCHITECTURES)
-      get_property(runtime TARGET ${target} PROPERTY CUDA_RUNTIME_LIBRARY)
-      if(runtime MATCHES "[Ss][Hh][Aa]")
-        list(APPEND linked_components cudart)
-      endif()
-    elseif(NOT "${libraries};${passed_on}" MATCHES "${ours}|cudart|/stubs/")
-      continue()
-    endif()
-    list(APPEND dependencies ${libraries} ${passed_on})
-    _cudaredist_collect(include_dirs INCLUDE_DIRECTORIES)
-    _cudaredist_collect(link_dirs LINK_DIRECTORIES)
-    _cudaredist_collect(compile_options COMPILE_OPTIONS)
-    _cudaredist_collect(link_options LINK_OPTIONS)
-  endforeach()
-
-  while(NOT dependencies STREQUAL "")
-    set(round "${dependencies}")
-    set(dependencies "")
-    list(REMOVE_DUPLICATES round)
-    foreach(target IN LISTS round)
-      if(target MATCHES "${ours}")
-        string(REGEX REPLACE ".*::" "" name "${CMAKE_MATCH_0}")
-        list(APPEND linked_components ${name})
-      elseif(target MATCHES "/stubs/")
-        list(APPEND linked_components cuda_driver)
-      elseif(TARGET "${target}" AND NOT DEFINED "seen_${target}")
-        set("seen_${target}" TRUE)
-        _cudaredist_collect(dependencies INTERFACE_LINK_LIBRARIES)
-        _cudaredist_collect(include_dirs INTERFACE_INCLUDE_DIRECTORIES)
-        _cudaredist_collect(link_dirs INTERFACE_LINK_DIRECTORIES)
-      endif()
-    endforeach()
-  endwhile()
-
-  list(FILTER compile_options INCLUDE REGEX "^[-/](I|isystem).")
-  list(FILTER link_options INCLUDE REGEX "-rpath[,=]|^-L")
-  foreach(result IN LISTS results)
-    list(REMOVE_DUPLICATES ${result})
-    set(${result} "${${result}}" PARENT_SCOPE)
-  endforeach()
+# A file, since a large project's survey does not fit on a command line.
+function(_cudaredist_write_survey file)
+  _cudaredist_list_targets("${CMAKE_BINARY_DIR}" targets)
+  _cudaredist_describe_all(${targets})
+  get_property(survey GLOBAL PROPERTY _cudaredist_survey)
+  set(before "")
+  if(EXISTS "${file}")
+    file(READ "${file}" before)
+  endif()
+  # While the file is unchanged, the probe replays its answer.
+  if(NOT before STREQUAL "${survey}")
+    file(WRITE "${file}" "${survey}")
+  endif()
 endfunction()

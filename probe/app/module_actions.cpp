@@ -3,7 +3,8 @@
 #include "app/module_call.h"
 #include "base/error.h"
 #include "base/files.h"
-#include "check/environment.h"
+#include "check/project_use.h"
+#include "emit/cmake_properties.h"
 #include "emit/cmake_results.h"
 #include "emit/cmake_targets.h"
 #include "emit/driver_stub.h"
@@ -214,33 +215,33 @@ void offer_compiler(ModuleCall& call, bool enabling) {
   call.report(findings);
 }
 
-/// At the end of the configure, when the compilers, flags and architectures are final.
-void verify(ModuleCall& call) {
+/// At the end of the configure, when the targets, compilers and flags are final.
+void finish(ModuleCall& call) {
+  const InputFile survey(call.variable("survey_file"));
+  const Project project = read_project(survey.read(0, survey.size()));
   add_override_wishes(call);
   Request& request = call.request;
   request.rechecking = true;
-  for (const std::string& name : split(call.variable("linked_components"), ";")) {
-    if (const Component* component = find_component(name)) add_unique(request.optional, component);
-  }
+  request.optional = project.components;
   call.resolve();
   if (request.memory.earlier_roots.empty()) {
     call.commit();
   } else {
     call.remember_variables(true);
-    call.point_clang_at_headers();
   }
   Inventory& inventory = *call.resolution.chosen;
-  const bool compiling = request.memory.language_enabled;
-  const Components linked = with_needs(request.optional, inventory.cuda_major(), true);
-  Findings findings = check_loader_path(inventory, linked);
-  append(findings, check_rpath_flags(inventory, call.variable("linker_flags"), linked));
-  if (compiling)
-    append(findings, check_link_folders(inventory, call.variable("linker_flags"),
-                                        split(call.variable("link_dirs"), ";")));
-  if (compiling ? !request.memory.cached.is_clang : is_on(call.variable("wants_nvcc"))) {
-    append(findings, check_targets(inventory, parse_architectures(call.variable("architectures"))));
+  const Memory& memory = request.memory;
+  const bool compiling = memory.language_enabled;
+  Findings findings = check_project(inventory, project, compiling);
+  if (compiling ? !memory.cached.is_clang : is_on(call.variable("wants_nvcc"))) {
+    const std::string architectures =
+        compiling ? join(project.architectures, ";") : call.variable("CMAKE_CUDA_ARCHITECTURES");
+    append(findings, check_targets(inventory, parse_architectures(architectures)));
   }
   call.report(findings);
+  if (memory.cached.is_clang && memory.our_compiler.empty())
+    emit_clang_headers(call.script, inventory, project);
+  emit_project_properties(call.script, *call.view, project, compiling);
 }
 
 void filter(ModuleCall& call) {
@@ -262,7 +263,7 @@ void act(ModuleCall& call, const std::string& action) {
   if (action == "prepare") return prepare(call);
   if (action == "check_language" || action == "enable_language")
     return offer_compiler(call, action == "enable_language");
-  if (action == "verify") return verify(call);
+  if (action == "finish") return finish(call);
   if (action == "filter") return filter(call);
   throw Error(fmt::format("This probe does not know the action '{}'.", action));
 }

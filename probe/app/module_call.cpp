@@ -133,14 +133,6 @@ void ModuleCall::share_component_roots() {
   script.set_global("_cudaredist_packages", join(packages, ";"));
 }
 
-void ModuleCall::point_clang_at_headers() {
-  const std::string& headers = resolution.chosen->toolkit().main->runtime_dir;
-  if (request.memory.cached.is_clang && request.memory.our_compiler.empty() &&
-      !context.is_system_folder(headers)) {
-    script.set_global("_cudaredist_clang_headers", headers);
-  }
-}
-
 void ModuleCall::commit() {
   Inventory& inventory = *resolution.chosen;
   const Memory& memory = request.memory;
@@ -170,8 +162,6 @@ void ModuleCall::commit() {
   if (fetched && is_file(lock_file)) inputs.push_back(lock_file);
   script.call("set_property", "DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS",
               join(inputs, ";"));
-  const bool elf = !context.target.windows();
-  script.set_global("_cudaredist_runtime_dirs", join(view->rpath(), ";"));
   Components products;
   for (const Item* item : inventory.items()) {
     if (item->component->package().is_product()) products.push_back(item->component);
@@ -179,9 +169,6 @@ void ModuleCall::commit() {
   if (!products.empty())
     script.call("set_property", "GLOBAL APPEND PROPERTY _cudaredist_product_dirs",
                 join(view->rpath(products), ";"));
-  script.set_global("_cudaredist_stubs_dir", elf ? view->indirect_stubs_folder() : "");
-  point_clang_at_headers();
-  if (view->has_overlays()) script.set_global("_cudaredist_always_rpath", "TRUE");
   if (!is_on(variable("hooked")))
     script.line(
         fmt::format("_cudaredist_hook({})", !memory.cached.exists() && !memory.language_enabled));

@@ -25,8 +25,6 @@ class ModuleCall {
   /// Records the CMake variables as those that the choice goes with; `as_alternative`, beside the
   /// first.
   void remember_variables(bool as_alternative);
-  /// For a Clang that was set up as the CUDA compiler without us.
-  void point_clang_at_headers();
   void say(const std::string& line);
 
   Context& context;

@@ -45,15 +45,6 @@ Findings check_agreement(Inventory& inventory) {
                        shell_word(join(inventory.toolkit().roots(), ";")))}};
 }
 
-bool is_own(Inventory& inventory, const std::string& file) {
-  const std::string real = real_path(file);
-  return std::any_of(inventory.toolkit().prefixes.begin(), inventory.toolkit().prefixes.end(),
-                     [&](const auto& prefix) {
-                       return is_inside(real, prefix->root) ||
-                              has(prefix->library_dirs, parent_path(real));
-                     });
-}
-
 }  // namespace
 
 Findings check_loader_path(Inventory& inventory, const Components& components) {
@@ -109,7 +100,7 @@ Findings check_search_variables(Inventory& inventory) {
       if (!is_file(file)) continue;
       // Any release's driver stub links alike.
       const bool harmless = name == std::string_view("libcuda.so");
-      if (is_own(inventory, file)) break;
+      if (inventory.toolkit().owns_library(file)) break;
       findings.push_back({"other-toolkit-on-link-path",
                           harmless ? Severity::Note : Severity::Warning,
                           fmt::format("LIBRARY_PATH has {}, where -l finds another toolkit's {}{}.",
@@ -127,58 +118,6 @@ Findings check_search_variables(Inventory& inventory) {
          removal(folder, "CPATH")});
   }
   return findings;
-}
-
-Findings check_link_folders(Inventory& inventory, const std::string& flags, Strings folders) {
-  const Context& context = inventory.context();
-  append(folders, option_values(flags, "-L"));
-  for (const std::string& folder : context.without_system_folders(folders)) {
-    for (const char* name : {"libcudart_static.a", "libcudart.so"}) {
-      const std::string file = join_path(context.absolute(folder), name);
-      if (!is_file(file) || is_own(inventory, file)) continue;
-      return {
-          {"other-toolkit-on-link-path", Severity::Error,
-           fmt::format(
-               "The linker is given {}, so .cu files would be linked with another toolkit's {}.",
-               folder, name),
-           fmt::format("remove {} from LDFLAGS, the linker flags and the link directories, then "
-                       "cmake --fresh",
-                       folder)}};
-    }
-  }
-  return {};
-}
-
-Findings check_rpath_flags(Inventory& inventory, const std::string& flags,
-                           const Components& components) {
-  const std::string words =
-      replace_all(replace_all(replace_all(flags, "-Xlinker", ""), "-Wl,", ""), ",", " ");
-  const Strings folders =
-      split(join(option_values(replace_all(words, "-rpath-link", "-"), "-rpath"), ":"), ":");
-  for (const Component* component : components) {
-    const Item* item =
-        component->kind == Component::Kind::Shared ? inventory.find(*component) : nullptr;
-    if (item == nullptr || item->binary.soname.empty()) continue;
-    if (contains(item->file, ",") &&
-        !is_on(inventory.context().variables.get("CMAKE_SKIP_RPATH"))) {
-      return {{"rpath-unusable", Severity::Error,
-               fmt::format("{} has a comma in its path, which CMake cannot carry in an RPATH.",
-                           item->file),
-               "move or rename that folder"}};
-    }
-    for (const std::string& folder : folders) {
-      const std::string file = join_path(folder, item->binary.soname);
-      if (same_file(file, item->file)) break;
-      if (!is_file(file)) continue;
-      return {{"rpath-unusable", Severity::Error,
-               fmt::format("The linker flags put {} first in the RPATH, so programs would load its "
-                           "{} and not the toolkit's.",
-                           folder, item->binary.soname),
-               fmt::format("remove -rpath {} from LDFLAGS and the linker flags, then cmake --fresh",
-                           folder)}};
-    }
-  }
-  return {};
 }
 
 Findings check_dependencies(Inventory& inventory, const Components& components, bool others_too) {

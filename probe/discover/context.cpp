@@ -136,6 +136,15 @@ Strings Context::without_system_folders(const Strings& folders) const {
   return kept;
 }
 
+Strings Context::implicit_folders(const char* kind) const {
+  Strings folders;
+  for (const char* language : {"CUDA", "CXX", "C"}) {
+    const std::string name = fmt::format("CMAKE_{}_IMPLICIT_{}_DIRECTORIES", language, kind);
+    for (const std::string& folder : split(variables.get(name), ";")) add_unique(folders, folder);
+  }
+  return folders;
+}
+
 bool Context::searches(const std::string& name) const {
   return variables.get(name).empty() || is_on(variables.get(name));
 }

@@ -50,6 +50,8 @@ class Context {
   /// Whether compiler and loader search `folder` by themselves, so that we must not name it.
   bool is_system_folder(const std::string& folder) const;
   Strings without_system_folders(const Strings& folders) const;
+  /// The "INCLUDE" or "LINK" folders that CMake saw the project's compilers search by themselves.
+  Strings implicit_folders(const char* kind) const;
   /// False if the project turned off this one of CMake's CMAKE_FIND_USE_* switches.
   bool searches(const std::string& name) const;
   std::string cache_folder() const;

@@ -146,6 +146,18 @@ std::string Prefix::include_dir_of(const Component& component) const {
   return {};
 }
 
+bool Prefix::owns_library(const std::string& file) const {
+  const Strings names{file_name(file), file_name(real_path(file))};
+  for (const Strings* folders : {&library_dirs, &stub_dirs}) {
+    for (const std::string& folder : *folders) {
+      for (const std::string& name : names) {
+        if (same_file(join_path(folder, name), file)) return true;
+      }
+    }
+  }
+  return false;
+}
+
 bool Prefix::holds_cuda() {
   if (!runtime_dir.empty() || !nvcc.empty() || !nvvm_dirs.empty() || !problem.empty() ||
       !other_platforms.empty()) {

@@ -46,6 +46,8 @@ struct Prefix {
   const Strings& library_files(const Component& component);
   /// The include folder with one of `component`'s headers; empty if none.
   std::string include_dir_of(const Component& component) const;
+  /// Whether `file` is in one of its library folders, or is what a link there leads to.
+  bool owns_library(const std::string& file) const;
   /// Whether it has any file that only a CUDA package would bring.
   bool holds_cuda();
   std::string runtime_header() const;

@@ -14,8 +14,7 @@ const Component& lead_component(const Package& package) {
       [&](const Component& component) { return component.package_name == package.name; });
 }
 
-/// The subfolders that are named for a CUDA version: lib/12, include/12.9, libcutensor/12,
-/// nvshmem_12.
+/// The subfolders that are named for a CUDA version: lib/12, include/12.9, libcutensor/12.
 std::map<std::string, Strings> variant_folders(const Strings& folders, const Package& package) {
   const std::string name(lead_component(package).name);
   std::map<std::string, Strings> variants;
@@ -23,10 +22,8 @@ std::map<std::string, Strings> variant_folders(const Strings& folders, const Pac
     for (const std::string& inner :
          {folder, join_path(folder, "lib" + name), join_path(folder, name)}) {
       for (const std::string& entry : list_folder(inner)) {
-        const Version cuda =
-            Version::parse(starts_with(entry, name + "_") ? entry.substr(name.size() + 1) : entry);
-        if (cuda.major_part() >= 10 && cuda.parts.size() <= 2)
-          add_folder(variants[cuda.text()], join_path(inner, entry));
+        const Version cuda = variant_of(entry, package);
+        if (cuda.known()) add_folder(variants[cuda.text()], join_path(inner, entry));
       }
     }
   }
@@ -79,37 +76,6 @@ Copy copy_in_variants(const Context& context, const Prefix& whole, const Package
   return copy;
 }
 
-/// What the dependencies of its libraries, or else its package's records, say.
-std::vector<int> cuda_majors_of(Inventory& inventory, Prefix& prefix, const Package& package) {
-  for (const Component& component : all_components()) {
-    if (component.package_name != package.name || component.kind != Component::Kind::Shared)
-      continue;
-    const Strings& files = prefix.library_files(component);
-    const int shown = files.empty() ? 0 : cuda_major_shown_by(read_binary(files[0]));
-    if (shown != 0) return {shown};
-  }
-  // Wheels for two majors overwrite each other, and the header tells whose files are left.
-  const Version version =
-      package_header_version(package, prefix.include_dir_of(lead_component(package)));
-  const std::vector<PackageRecord> records = inventory.records().of(prefix, package);
-  std::vector<int> majors;
-  for (const PackageRecord& record : records) {
-    if (record.cuda_major != 0 &&
-        (records.size() == 1 || record.version.first(3) == version.first(3))) {
-      add_unique(majors, record.cuda_major);
-    }
-  }
-  if (majors.empty() && ends_with(prefix.root, "/usr")) {
-    for (int major = 11; major <= inventory.cuda_major() + 2; ++major) {
-      if (is_file(fmt::format("{}/var/lib/dpkg/info/lib{}{}-cuda-{}.list", parent_path(prefix.root),
-                              package.name, version.major_part(), major))) {
-        majors.push_back(major);
-      }
-    }
-  }
-  return majors.size() == 1 ? majors : std::vector<int>();
-}
-
 Copy copy_in(Inventory& inventory, const std::shared_ptr<Prefix>& prefix, const Package& package,
              bool wanted) {
   const Component& lead = lead_component(package);
@@ -143,6 +109,43 @@ Prefixes with_outputs_joined(const Context& context, const Prefixes& prefixes,
 }
 
 }  // namespace
+
+Version variant_of(const std::string& folder_name, const Package& package) {
+  const std::string start = fmt::format("{}_", lead_component(package).name);
+  const Version cuda = Version::parse(
+      starts_with(folder_name, start) ? folder_name.substr(start.size()) : folder_name);
+  return cuda.major_part() >= 10 && cuda.parts.size() <= 2 ? cuda : Version();
+}
+
+std::vector<int> cuda_majors_of(Inventory& inventory, Prefix& prefix, const Package& package) {
+  for (const Component& component : all_components()) {
+    if (component.package_name != package.name || component.kind != Component::Kind::Shared)
+      continue;
+    const Strings& files = prefix.library_files(component);
+    const int shown = files.empty() ? 0 : cuda_major_shown_by(read_binary(files[0]));
+    if (shown != 0) return {shown};
+  }
+  // Wheels for two majors overwrite each other, and the header tells whose files are left.
+  const Version version =
+      package_header_version(package, prefix.include_dir_of(lead_component(package)));
+  const std::vector<PackageRecord> records = inventory.records().of(prefix, package);
+  std::vector<int> majors;
+  for (const PackageRecord& record : records) {
+    if (record.cuda_major != 0 &&
+        (records.size() == 1 || record.version.first(3) == version.first(3))) {
+      add_unique(majors, record.cuda_major);
+    }
+  }
+  if (majors.empty() && ends_with(prefix.root, "/usr")) {
+    for (int major = 11; major <= inventory.cuda_major() + 2; ++major) {
+      if (is_file(fmt::format("{}/var/lib/dpkg/info/lib{}{}-cuda-{}.list", parent_path(prefix.root),
+                              package.name, version.major_part(), major))) {
+        majors.push_back(major);
+      }
+    }
+  }
+  return majors.size() == 1 ? majors : std::vector<int>();
+}
 
 Source choose_copy(Inventory& inventory, const Prefixes& prefixes, const Package& package,
                    bool wanted) {

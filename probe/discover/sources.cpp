@@ -167,6 +167,27 @@ Source find_rooted(Inventory& inventory, const Package& package, const NamedRoot
 
 }  // namespace
 
+int cuda_major_of_copy(Inventory& inventory, const Package& package, const std::string& file) {
+  Context& context = inventory.context();
+  const std::string real = real_path(file);
+  const std::string folder = parent_path(real);
+  if (const int shown = cuda_major_shown_by(read_binary(real))) return shown;
+  if (const int named = variant_of(file_name(folder), package).major_part()) return named;
+
+  // In /usr/lib/<triplet>, the prefix is one level further up.
+  const std::string root = parent_path(folder, ends_with(folder, "-linux-gnu") ? 2 : 1);
+  for (const auto& prefix : prefixes_at(context, root, package, inventory.cuda_major())) {
+    const std::vector<int> majors = cuda_majors_of(inventory, *prefix, package);
+    if (!majors.empty()) return majors[0];
+  }
+  // People copy a product into the toolkit that it is for. /usr holds whatever was installed.
+  if (context.is_system_folder(folder)) return 0;
+  for (const auto& prefix : read_root(context, folder).prefixes) {
+    if (prefix->owns_library(real)) return prefix->cuda.major_part();
+  }
+  return 0;
+}
+
 Source find_source(Inventory& inventory, const Package& package, bool wanted) {
   const Context& context = inventory.context();
   NamedRoots roots = own_roots(context, package);

@@ -120,12 +120,8 @@ class TargetWriter {
     properties += property("INTERFACE_LINK_LIBRARIES", join(libraries, ";"));
     if (needs.inherited_rpath)
       properties += property("INTERFACE_LINK_OPTIONS", "$<HOST_LINK:LINKER:--disable-new-dtags>");
-    if (item.component->name == "toolkit") {
-      Strings folders = view_.library_dirs();
-      if (view_.is_linked()) folders.push_back(view_.library_folder());
-      properties += property("INTERFACE_LINK_DIRECTORIES",
-                             join(context_.without_system_folders(folders), ";"));
-    }
+    if (item.component->name == "toolkit")
+      properties += property("INTERFACE_LINK_DIRECTORIES", join(view_.link_dirs(), ";"));
     return properties;
   }
 

@@ -137,6 +137,12 @@ Strings View::library_dirs(const Components& wanted) const {
   return folders;
 }
 
+Strings View::link_dirs() const {
+  Strings folders = library_dirs();
+  if (linked_) folders.push_back(library_folder());
+  return inventory_.context().without_system_folders(folders);
+}
+
 Strings View::rpath(const Components& wanted) const {
   Strings folders;
   if (inventory_.context().target.windows()) return folders;

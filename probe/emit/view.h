@@ -43,6 +43,8 @@ class View {
   Strings include_dirs(const Components& wanted = {}) const;
   Strings library_dirs(const Components& wanted = {}) const;
   Strings runtime_library_dirs(const Components& wanted = {}) const;
+  /// Where -l finds the toolkit's libraries, less the folders that the linker searches anyway.
+  Strings link_dirs() const;
   /// Those of the runtime folders that a program which links `wanted`, or ordinary libraries,
   /// needs.
   Strings rpath(const Components& wanted = {}) const;

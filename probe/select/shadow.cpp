@@ -6,6 +6,8 @@
 namespace cudaredist {
 namespace {
 
+constexpr const char* built_in = "the compiler's own path";
+
 struct IncludeFolder {
   std::string folder;
   std::string origin;
@@ -45,17 +47,24 @@ std::string other_version_in(const std::string& folder, Inventory& inventory,
   return {};
 }
 
+/// A toolkit in /usr has no folder on the command line, so that every other comes before it.
+bool comes_last(const Inventory& inventory) {
+  return inventory.context().is_system_folder(inventory.toolkit().main->runtime_dir);
+}
+
+/// Our own folders are -isystem, so only -I comes first.
+Strings options_ahead(const Inventory& inventory) {
+  Strings options{"-I", "/I", "--include-path"};
+  if (comes_last(inventory)) options.emplace_back("-isystem");
+  return options;
+}
+
 std::vector<IncludeFolder> folders_ahead(const Inventory& inventory, const Request& request) {
   const Context& context = inventory.context();
-  // Our own folders are -isystem, so only -I comes first. A toolkit in /usr has none, and comes
-  // last.
-  const bool last = context.is_system_folder(inventory.toolkit().main->runtime_dir);
-  Strings options{"-I", "/I", "--include-path"};
+  const bool last = comes_last(inventory);
+  const Strings options = options_ahead(inventory);
   Strings lists = request.cleans_cpath ? Strings() : Strings{"CPATH"};
-  if (last) {
-    options.emplace_back("-isystem");
-    append(lists, {"C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"});
-  }
+  if (last) append(lists, {"C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"});
 
   std::vector<IncludeFolder> folders;
   for (const std::string language : {"C", "CXX", "CUDA"}) {
@@ -67,36 +76,43 @@ std::vector<IncludeFolder> folders_ahead(const Inventory& inventory, const Reque
       add_flags(folders, language + "FLAGS", context.environment.get(language + "FLAGS"), options);
     }
   }
-  add_flags(folders, "COMPILE_OPTIONS",
-            replace_all(context.variables.get("compile_options"), ";", " "), options);
-  for (const std::string& folder : split(context.variables.get("include_dirs"), ";")) {
-    folders.push_back({folder, "INCLUDE_DIRECTORIES"});
-  }
   for (const std::string& list : lists) {
     for (const std::string& folder : context.environment.folders(list))
       folders.push_back({folder, list});
   }
-  if (last)
-    folders.push_back(
-        {context.system_roots()[0] + "/usr/local/include", "the compiler's own path"});
+  if (last) folders.push_back({context.system_roots()[0] + "/usr/local/include", built_in});
   return folders;
 }
 
-}  // namespace
-
-std::optional<Shadow> find_shadow(Inventory& inventory, const Request& request) {
+std::optional<Shadow> first_shadow(Inventory& inventory, const Components& components,
+                                   const std::vector<IncludeFolder>& folders) {
   const Context& context = inventory.context();
-  for (const IncludeFolder& ahead : folders_ahead(inventory, request)) {
+  for (const IncludeFolder& ahead : folders) {
     // Compilers ignore -I for a folder that they search anyway.
     if (!is_absolute(ahead.folder) || context.is_system_folder(real_path(ahead.folder))) continue;
-    const std::string version = other_version_in(ahead.folder, inventory, request.wanted());
+    const std::string version = other_version_in(ahead.folder, inventory, components);
     if (version.empty()) continue;
-    const bool named = !contains(ahead.origin, " ");
+    const bool named = ahead.origin != built_in;
     return Shadow{ahead.folder, version, ahead.origin,
                   named ? fmt::format("remove {} from {}", ahead.folder, ahead.origin)
                         : fmt::format("remove the CUDA headers from {}", ahead.folder)};
   }
   return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Shadow> find_shadow(Inventory& inventory, const Request& request) {
+  return first_shadow(inventory, request.wanted(), folders_ahead(inventory, request));
+}
+
+std::optional<Shadow> find_shadow(Inventory& inventory, const Project& project) {
+  std::vector<IncludeFolder> folders;
+  for (const Setting& line : project.compile_options)
+    add_flags(folders, "COMPILE_OPTIONS of " + line.target, line.value, options_ahead(inventory));
+  for (const Setting& folder : project.include_dirs)
+    folders.push_back({folder.value, "INCLUDE_DIRECTORIES of " + folder.target});
+  return first_shadow(inventory, project.components, folders);
 }
 
 }  // namespace cudaredist

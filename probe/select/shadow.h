@@ -1,6 +1,7 @@
 #pragma once
 
 #include "discover/inventory.h"
+#include "discover/project.h"
 #include "select/request.h"
 
 namespace cudaredist {
@@ -14,6 +15,9 @@ struct Shadow {
   std::string fix;
 };
 
+/// In the compiler flags or the environment.
 std::optional<Shadow> find_shadow(Inventory& inventory, const Request& request);
+/// In the properties of the project's targets.
+std::optional<Shadow> find_shadow(Inventory& inventory, const Project& project);
 
 }  // namespace cudaredist

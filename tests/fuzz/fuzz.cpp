@@ -7,6 +7,7 @@
 #include "base/macros.h"
 #include "base/path.h"
 #include "discover/inventory.h"
+#include "discover/project.h"
 #include "emit/driver_stub.h"
 #include "redist/plan.h"
 
@@ -55,6 +56,7 @@ void fuzz(std::string_view parser, const std::string& input) {
     macro_number(input, "CUDART_VERSION");
     driver_symbols(input);
   }
+  if (parser == "survey") read_project("NAME=a\x1fLINK_LIBRARIES=" + input);
   if (parser == "manifest") check_archives(parse_manifest(input, "/cuda/redistrib_1.json"));
   if (parser == "lock_file") {
     const Archives archives = parse_lock_file(input, "lock");

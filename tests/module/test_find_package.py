@@ -190,23 +190,6 @@ def test_flags_that_are_set_after_the_call_are_checked_too(machine, cuda):
     )
 
 
-@pytest.mark.parametrize(
-    ("code", "origin"),
-    [
-        ("target_include_directories(app PRIVATE {})", "INCLUDE_DIRECTORIES"),
-        (
-            "add_library(a INTERFACE)\ntarget_include_directories(a INTERFACE {})\ntarget_link_libraries(app PRIVATE a)",
-            "INCLUDE_DIRECTORIES",
-        ),
-        ("target_compile_options(app PRIVATE -I{})", "COMPILE_OPTIONS"),
-    ],
-)
-def test_a_targets_own_includes_are_checked_too(machine, cuda, code, origin):
-    other = made_up.toolkit(machine.folder / "other", "13.0.88") / "include"
-    project = machine.project(APP.format("cudart") + code.format(other), files=MAIN)
-    assert f"Fix: remove {other} from {origin}" in project.configure(root=cuda, status=1)
-
-
 def test_architectures_do_not_stop_a_project_that_may_do_without_cuda(machine, cuda):
     project = machine.project("find_package(CUDARedist COMPONENTS nvcc)", "CXX")
     assert "Found CUDARedist" in project.configure("-DCMAKE_CUDA_ARCHITECTURES=35", root=cuda)

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "check/finding.h"
+#include "discover/inventory.h"
+#include "discover/project.h"
+
+namespace cudaredist {
+
+/// Whether the project links one of the toolkit's libraries by name, as in -lcublas.
+bool links_by_name(const Project& project);
+
+/// What in the project's targets and linker flags would bring in another toolkit's files.
+/// `compiling` says that the CUDA language is on, which links its runtime by name.
+Findings check_project(Inventory& inventory, const Project& project, bool compiling);
+
+}  // namespace cudaredist

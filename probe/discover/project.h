@@ -1,0 +1,51 @@
+#pragma once
+
+// What a project's targets do with CUDA, from the survey that the module makes of them.
+
+#include "discover/prefix.h"
+
+namespace cudaredist {
+
+/// A folder, file or name, and the target that it is set on.
+struct Setting {
+  std::string value;
+  std::string target;
+};
+
+using Settings = std::vector<Setting>;
+
+struct Project {
+  // Names of targets.
+  Strings programs;
+  /// The programs, shared libraries and modules.
+  Strings binaries;
+  /// The targets that compile with CUDA's headers, and the binaries that link its libraries.
+  Strings compiling;
+  Strings linking;
+
+  /// All that is linked, through our targets or not.
+  Components components;
+  /// CUDA libraries that are linked by path, or by a name such as -lcublas.
+  Settings libraries;
+  Strings architectures;
+
+  // What the targets that use CUDA set, or get from their dependencies.
+  Settings include_dirs;
+  Settings compile_options;
+  Strings link_dirs;
+  Strings link_options;
+};
+
+/// `survey` is the text that survey.cmake wrote.
+Project read_project(std::string_view survey);
+
+/// Whether a target is named as FindCUDAToolkit's are.
+bool is_stock_name(const std::string& target);
+
+/// The "cublas" of "-lcublas", and the "libcublas.so" of "-l:libcublas.so".
+std::string without_link_option(const std::string& item);
+
+/// The CUDA library that a path, a name or an -l option means; null for any other.
+const Component* component_linked_by(const std::string& item);
+
+}  // namespace cudaredist
