@@ -7,8 +7,8 @@ Gives CUDARedist's toolkit to a project that was not written for it::
   cmake -B build -DCMAKE_PROJECT_TOP_LEVEL_INCLUDES=/path/to/CUDARedistOverride.cmake
 
 It serves ``project(... CUDA)``, ``enable_language(CUDA)``, ``check_language(CUDA)``,
-``find_package(CUDAToolkit)``, ``include(FindCUDAToolkit)`` and ``find_package(CUDA)``, and steers
-the project's own finders for cuDNN and NCCL. It takes FindCUDARedist's inputs.
+``find_package(CUDAToolkit)``, ``find_package(CUDA)`` and the ``include()`` of either module, and steers
+the project's own finders. It takes FindCUDARedist's inputs.
 #]=======================================================================]
 
 get_property(_cudaredist_again GLOBAL PROPERTY _cudaredist_overriding)
@@ -24,6 +24,9 @@ _cudaredist_redirect(cuda override/CUDAConfig.cmake)
 list(PREPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}/override" "${CMAKE_CURRENT_LIST_DIR}")
 list(PREPEND CMAKE_INCLUDE_PATH "${CMAKE_BINARY_DIR}/_cudaredist/products/include")
 list(PREPEND CMAKE_LIBRARY_PATH "${CMAKE_BINARY_DIR}/_cudaredist/products/lib")
+
+# By now this can only be the user's or ours. Later it may be a default of the project's.
+set(_cudaredist_legacy_root "${CUDA_TOOLKIT_ROOT_DIR}")
 
 # The toolkit is chosen when the project first asks, so that its version request counts. Only two
 # things cannot wait: its finders on a first run, and a compiler whose toolkit has moved.

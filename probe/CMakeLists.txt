@@ -59,6 +59,7 @@ set(
   discover/places.cpp
   discover/prefix.cpp
   discover/product_copies.cpp
+  discover/product_places.cpp
   discover/project.cpp
   discover/records.cpp
   discover/sources.cpp
@@ -167,6 +168,7 @@ set(
   emit/flags.cpp
   emit/json.cpp
   emit/listings.cpp
+  emit/tool_environment.cpp
   redist/features.cpp
   redist/matrix.cpp
 )

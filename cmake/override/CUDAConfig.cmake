@@ -1,22 +1,4 @@
-# find_package(CUDA) is redirected here. CMake's own FindCUDA brings the cuda_add_* commands, once
-# it has been told where everything is.
+# find_package(CUDA) is redirected here, even where a project has a finder of its own.
 set(_cudaredist_in_config TRUE)
-_cudaredist_find(CUDA CUDA::none)
+include("${CMAKE_CURRENT_LIST_DIR}/FindCUDA.cmake" NO_POLICY_SCOPE)
 unset(_cudaredist_in_config)
-if(_cudaredist_legacy_ready)
-  unset(_cudaredist_legacy_ready)
-  # find_package has blanked this, which would hide the cached value.
-  unset(CUDA_VERSION)
-  if(POLICY CMP0146)
-    # Under this policy FindCUDA refuses to load, but the project, or its own copy, is asking for it.
-    cmake_policy(GET CMP0146 _cudaredist_policy)
-    if(_cudaredist_policy STREQUAL "NEW")
-      cmake_policy(SET CMP0146 OLD)
-    endif()
-    unset(_cudaredist_policy)
-  endif()
-  include("${CMAKE_ROOT}/Modules/FindCUDA.cmake" NO_POLICY_SCOPE)
-  if(IS_DIRECTORY "${CUDA_TOOLKIT_INCLUDE}/cccl")
-    list(APPEND CUDA_INCLUDE_DIRS "${CUDA_TOOLKIT_INCLUDE}/cccl")
-  endif()
-endif()

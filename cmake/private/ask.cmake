@@ -47,7 +47,7 @@ function(_cudaredist_ask action)
       FILTER names
       INCLUDE
       REGEX
-        "^(_cudaredist_kept_|CMAKE_(C|CXX|CUDA)_FLAGS|[A-Z][A-Za-z0-9_+-]*_(ROOT|ROOT_DIR|HOME|PATH)$)"
+        "^(_cudaredist_(kept|legacy)_|CMAKE_(C|CXX|CUDA)_FLAGS|[A-Z][A-Za-z0-9_+-]*_(ROOT|ROOT_DIR|HOME|PATH)$)"
     )
     list(
       APPEND names
@@ -209,7 +209,7 @@ endfunction()
 # runs at those two moments, which is when the project's flags and host compiler are known.
 macro(_cudaredist_on_compiler_access variable access)
   if(
-    "${access}" STREQUAL "UNKNOWN_DEFINED_ACCESS"
+    ("${access}" STREQUAL "UNKNOWN_DEFINED_ACCESS" AND COMMAND check_language)
     OR CMAKE_CURRENT_LIST_FILE MATCHES "/CMakeDetermineCUDACompiler.cmake$"
   )
     _cudaredist_include(language.cmake)

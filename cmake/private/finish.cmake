@@ -2,7 +2,8 @@
 
 get_property(roots GLOBAL PROPERTY _cudaredist_roots)
 get_cmake_property(languages ENABLED_LANGUAGES)
-if(NOT roots AND NOT "CUDA" IN_LIST languages)
+get_property(overriding GLOBAL PROPERTY _cudaredist_overriding)
+if(NOT roots AND NOT overriding AND NOT "CUDA" IN_LIST languages)
   return()
 endif()
 

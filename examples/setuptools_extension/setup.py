@@ -20,6 +20,7 @@ setup(
             library_dirs=cuda["library_dirs"],
             libraries=cuda["libraries"],
             runtime_library_dirs=cuda["runtime_library_dirs"],
+            extra_compile_args=cuda["extra_compile_args"],
             extra_link_args=cuda["extra_link_args"],
         )
     ],

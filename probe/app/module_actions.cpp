@@ -55,7 +55,7 @@ void find(ModuleCall& call) {
       !call.variable("CMAKE_SYSTEM").empty();
   call.report(check_request(inventory, call.request, host_compiler_matters));
   call.commit();
-  if (is_overriding(call)) emit_product_hints(call.script, *call.view);
+  if (is_overriding(call)) emit_finder_hints(call.script, *call.view);
 
   const std::string& package = call.variable("package");
   const std::string line = fmt::format("Found {}: {} (found version \"{}\", {})", package,
@@ -116,6 +116,7 @@ void find_toolkit(ModuleCall& call) {
   find(call);
   // Projects link CUDA_cuda_driver_LIBRARY and -lcuda too, which no build rule could wait for.
   call.view->generate_stub();
+  call.script.set("CUDATOOLKIT_FOUND", "TRUE");
   call.script.set("CUDAToolkit_FOUND", "TRUE");
   emit_toolkit_results(call.script, *call.view);
   emit_targets(call.script, *call.view, stock_style(call));
@@ -147,8 +148,8 @@ void prepare(ModuleCall& call) {
     if (call.request.memory.cached.exists()) throw;
     return;
   }
-  if (call.request.memory.cached.exists()) call.view->update();
-  emit_product_hints(call.script, *call.view);
+  call.view->update();
+  emit_finder_hints(call.script, *call.view);
 }
 
 void add_cuda_flags(ModuleCall& call, const std::string& flags) {
@@ -172,7 +173,7 @@ void offer_compiler(ModuleCall& call, bool enabling) {
   const View& view = *call.view;
   CMakeScript& script = call.script;
   view.generate_stub();
-  if (is_overriding(call)) emit_product_hints(script, view);
+  if (is_overriding(call)) emit_finder_hints(script, view);
 
   const bool clang = compiles_with_clang(call);
   const std::string& named = call.variable("CMAKE_CUDA_COMPILER");
@@ -221,6 +222,11 @@ void finish(ModuleCall& call) {
   const Project project = read_project(survey.read(0, survey.size()));
   add_override_wishes(call);
   Request& request = call.request;
+  // Under the override, a project may not have asked us at all.
+  if (request.memory.earlier_roots.empty() && !request.memory.language_enabled &&
+      !links_toolkit_files(project)) {
+    return;
+  }
   request.rechecking = true;
   request.optional = project.components;
   call.resolve();
@@ -232,7 +238,7 @@ void finish(ModuleCall& call) {
   Inventory& inventory = *call.resolution.chosen;
   const Memory& memory = request.memory;
   const bool compiling = memory.language_enabled;
-  Findings findings = check_project(inventory, project, compiling);
+  Findings findings = check_project(inventory, project, compiling, call.view->folder());
   if (compiling ? !memory.cached.is_clang : is_on(call.variable("wants_nvcc"))) {
     const std::string architectures =
         compiling ? join(project.architectures, ";") : call.variable("CMAKE_CUDA_ARCHITECTURES");

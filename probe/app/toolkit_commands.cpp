@@ -6,6 +6,7 @@
 #include "emit/flags.h"
 #include "emit/json.h"
 #include "emit/report.h"
+#include "emit/tool_environment.h"
 #include "redist/plan.h"
 #include "select/choose.h"
 
@@ -32,10 +33,10 @@ Resolution resolve(Context& context, const Request& request, const Options& opti
 
 /// The toolkit's view, made in the cache.
 struct CachedView {
-  CachedView(Inventory& inventory, bool with_stub) : view(inventory, folder_for(inventory)) {
+  CachedView(Inventory& inventory, bool with_stub)
+      : view(inventory, folder_for(inventory)), folders(view) {
     view.update();
     if (with_stub) view.generate_stub();
-    products = view.update_products();
   }
 
   /// One folder for each set of files, so that no command changes a view that another is using.
@@ -51,20 +52,23 @@ struct CachedView {
   }
 
   View view;
-  std::string products;
+  SideFolders folders;
 };
 
 bool links_driver(const Request& request) {
   return request.asks_for("cuda_driver") || request.asks_for("nvshmem_static");
 }
 
-std::optional<Assignments> environment_for(Context& context, const Options& options) {
+std::optional<Assignments> environment_for(const Context& given, const Options& options) {
+  Context context(given.caller, given.variables, without_earlier_additions(given.environment));
   Request request = request_of(context, options);
   request.cleans_cpath = true;
   const Resolution resolution = resolve(context, request, options);
   if (!resolution.chosen) return std::nullopt;
   const CachedView cached(*resolution.chosen, true);
-  return toolkit_environment(cached.view, cached.products);
+  Assignments assignments = toolkit_environment(cached.view, cached.folders, given.environment);
+  context.runner.save();
+  return assignments;
 }
 
 }  // namespace
@@ -98,7 +102,7 @@ int find_command(Context& context, const Options& options) {
   const CachedView cached(*resolution.chosen, links_driver(request));
   if (options.json) {
     print(stdout, found_json(resolution, cached.view,
-                             link_line(cached.view, cached.products, request.required)));
+                             link_line(cached.view, cached.folders, request.required)));
   } else {
     print(stdout,
           fmt::format("{0}\nTo use it: --root {1}\n  or with CMake: -DCUDARedist_ROOT={1}\n",
@@ -151,12 +155,12 @@ int flags_command(Context& context, const Options& options) {
   if (!resolution.chosen) return 1;
   const CachedView cached(*resolution.chosen, links_driver(request) || options.pkg_config_path);
   const std::string pkg_config =
-      options.pkg_config_path ? update_pkg_config(cached.view, cached.products) : "";
+      options.pkg_config_path ? update_pkg_config(cached.view, cached.folders) : "";
   if (options.pkg_config_path && !options.json) {
     print(stdout, pkg_config + "\n");
     return 0;
   }
-  const LinkLine line = link_line(cached.view, cached.products, request.required);
+  const LinkLine line = link_line(cached.view, cached.folders, request.required);
   Strings words = options.cflags || !options.libs ? compile_flags(line) : Strings();
   const Strings libs = options.libs || !options.cflags ? link_flags(context, line) : Strings();
   if (options.json) {
@@ -208,7 +212,6 @@ int run_command(Context& context, const Options& options) {
     if (value.empty())
       assigned.erase(std::remove(assigned.begin(), assigned.end(), name + "="), assigned.end());
   }
-  context.runner.save();
   return hand_over_to(command, assigned);
 }
 

@@ -138,6 +138,14 @@ void write_guarded_file(const std::string& path, std::string_view content) {
   guard(path);
 }
 
+void write_program(const std::string& path, std::string_view content) {
+  if (file_status(path).executable && read_file(path) == content) return;
+  write_guarded_file(path, content);
+  std::error_code error;
+  fs::permissions(fs::u8path(path), fs::perms::owner_exec, fs::perm_options::add, error);
+  require_success(error, "make a program of", path);
+}
+
 void touch_file(const std::string& path) {
   Journal::note_side_effect();
   std::error_code ignored;

@@ -44,6 +44,7 @@ std::string read_file(const std::string& path, size_t limit = size_t{4} << 20);
 void write_file(const std::string& path, std::string_view content);
 /// The same, for a file that only its owner can change.
 void write_guarded_file(const std::string& path, std::string_view content);
+void write_program(const std::string& path, std::string_view content);
 void make_folders(const std::string& path);
 /// Makes a folder that only its owner can change.
 void make_guarded_folder(const std::string& path);

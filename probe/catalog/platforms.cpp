@@ -4,6 +4,10 @@
 
 namespace cudaredist {
 
+std::string Platform::library_folder(const char* on_linux) const {
+  return windows ? std::string("lib/") + folder : on_linux;
+}
+
 bool Platform::admits(const Binary& binary) const {
   return binary.format == Binary::Format::Unknown ||
          (binary.machine == machine && windows == (binary.format == Binary::Format::Pe));

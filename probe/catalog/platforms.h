@@ -16,6 +16,8 @@ struct Platform {
   /// Debian's multiarch folder on Linux; the wheels' DLL folder on Windows.
   const char* triplet;
 
+  /// Where a classic toolkit has its libraries: lib/x64 on Windows, else `on_linux`.
+  std::string library_folder(const char* on_linux = "lib") const;
   /// Whether `binary` can be this platform's. A file of unknown format is left to the linker.
   bool admits(const Binary& binary) const;
 };

@@ -223,6 +223,11 @@ std::string nvcc_flags(const Context& context) {
               " ");
 }
 
+std::string named_by_nvcc_options(const Context& context) {
+  const std::string named = ccbin_in(nvcc_flags(context));
+  return named.empty() ? context.environment.get("NVCC_CCBIN") : named;
+}
+
 HostCompiler host_compiler_for(Inventory& inventory) {
   Context& context = inventory.context();
   const auto named = [&](const std::string& setting, bool must_be_named) {
@@ -236,10 +241,8 @@ HostCompiler host_compiler_for(Inventory& inventory) {
                                      context.variables.get("CMAKE_CUDA_HOST_COMPILER")}) {
     if (!setting.empty()) return named(setting, true);
   }
-  for (const std::string& setting :
-       {ccbin_in(nvcc_flags(context)), context.environment.get("NVCC_CCBIN")}) {
-    if (!setting.empty()) return named(setting, false);
-  }
+  if (const std::string option = named_by_nvcc_options(context); !option.empty())
+    return named(option, false);
 
   // Debian puts a script beside nvcc that picks a g++ which fits.
   const std::string beside = join_path(parent_path(inventory.nvcc_path()), "g++");

@@ -20,6 +20,9 @@ struct HostCompiler {
 /// All the flags that nvcc is going to get, as far as we can see them.
 std::string nvcc_flags(const Context& context);
 
+/// The host compiler in those flags or in NVCC_CCBIN; empty if none.
+std::string named_by_nvcc_options(const Context& context);
+
 /// The host compiler that nvcc is going to get: the one that the user named, else the project's.
 HostCompiler host_compiler_for(Inventory& inventory);
 

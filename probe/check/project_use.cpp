@@ -2,7 +2,8 @@
 
 #include "base/files.h"
 #include "check/environment.h"
-#include "discover/sources.h"
+#include "discover/places.h"
+#include "discover/product_copies.h"
 #include "select/advice.h"
 #include "select/shadow.h"
 
@@ -12,6 +13,11 @@ namespace {
 /// Any release's driver links alike, and other software has libraries of the common names.
 bool must_match(const Component& component) {
   return component.kind != Component::Kind::Driver && !component.is(Component::CommonName);
+}
+
+bool is_of_toolkit(const Setting& link) {
+  const Component& component = *component_linked_by(link.value);
+  return must_match(component) && !component.package().is_product();
 }
 
 std::string linker_flags(const Context& context, const Project& project) {
@@ -45,20 +51,31 @@ Strings linkers_own_folders(const Context& context) {
   return folders;
 }
 
+/// For the targets of CMake's own FindCUDAToolkit, which the project cannot edit.
+std::string stock_fix(const Context& context, const std::string& view_folder) {
+  // Under the override, this is a project that has replaced its module path.
+  const std::string option =
+      is_on(context.variables.get("overriding"))
+          ? "-DCUDAToolkit_ROOT=" + view_folder
+          : fmt::format("-DCMAKE_PROJECT_TOP_LEVEL_INCLUDES={}/CUDARedistOverride.cmake",
+                        context.variables.get("module_dir"));
+  return "give FindCUDAToolkit this toolkit too: cmake --fresh " + shell_word(option);
+}
+
 std::string fix_for(Inventory& inventory, const Component& component, const Setting& link) {
-  const Variables& variables = inventory.context().variables;
-  if (is_stock_name(link.target)) {
-    // Under the override, this is a project that has replaced its module path.
-    const std::string option =
-        is_on(variables.get("overriding"))
-            ? "-DCUDAToolkit_ROOT=" + inventory.toolkit().main->root
-            : fmt::format("-DCMAKE_PROJECT_TOP_LEVEL_INCLUDES={}/CUDARedistOverride.cmake",
-                          variables.get("module_dir"));
-    return "give FindCUDAToolkit this toolkit too: cmake --fresh " + shell_word(option);
-  }
   if (inventory.find(component) == nullptr)
     return install_advice(inventory, inventory.missing({&component})) + ", then cmake --fresh";
   return fmt::format("have {} link {}", link.target, inventory.find(component)->file);
+}
+
+/// People copy a product into the toolkit that it is for. /usr holds whatever was installed.
+int cuda_major_around(Context& context, const std::string& file) {
+  const std::string folder = parent_path(real_path(file));
+  if (context.is_system_folder(folder)) return 0;
+  for (const auto& prefix : read_root(context, folder).prefixes) {
+    if (prefix->owns_library(file)) return prefix->cuda.major_part();
+  }
+  return 0;
 }
 
 /// Why `file` cannot be linked with this toolkit; empty if it can.
@@ -66,7 +83,8 @@ std::string objection_to(Inventory& inventory, const Component& component,
                          const std::string& file) {
   const Package& package = component.package();
   if (package.is_product()) {
-    const int major = cuda_major_of_copy(inventory, package, file);
+    int major = cuda_major_of_copy(inventory, package, file);
+    if (major == 0) major = cuda_major_around(inventory.context(), file);
     return major == 0 || major == inventory.cuda_major() ? ""
                                                          : fmt::format("is for CUDA {}", major);
   }
@@ -74,7 +92,8 @@ std::string objection_to(Inventory& inventory, const Component& component,
   return source.owns_library(file) ? "" : "is another toolkit's";
 }
 
-Findings check_libraries(Inventory& inventory, const Project& project, const Strings& link_dirs) {
+Findings check_libraries(Inventory& inventory, const Project& project, const Strings& link_dirs,
+                         const std::string& view_folder) {
   const Context& context = inventory.context();
   for (const Setting& link : project.libraries) {
     const Component& component = *component_linked_by(link.value);
@@ -89,7 +108,8 @@ Findings check_libraries(Inventory& inventory, const Project& project, const Str
     return {{"other-toolkit-linked", Severity::Error,
              fmt::format("{} links {}, which {}. This build uses CUDA {} in {}.", link.target, file,
                          objection, inventory.version().text(), inventory.toolkit().main->root),
-             fix_for(inventory, component, link)}};
+             is_stock_name(link.target) ? stock_fix(context, view_folder)
+                                        : fix_for(inventory, component, link)}};
   }
   return {};
 }
@@ -145,14 +165,18 @@ Findings check_rpath_flags(Inventory& inventory, const std::string& flags,
 
 }  // namespace
 
+bool links_toolkit_files(const Project& project) {
+  return std::any_of(project.libraries.begin(), project.libraries.end(), is_of_toolkit);
+}
+
 bool links_by_name(const Project& project) {
   return std::any_of(project.libraries.begin(), project.libraries.end(), [](const Setting& link) {
-    const Component& component = *component_linked_by(link.value);
-    return !is_absolute(link.value) && must_match(component) && !component.package().is_product();
+    return !is_absolute(link.value) && is_of_toolkit(link);
   });
 }
 
-Findings check_project(Inventory& inventory, const Project& project, bool compiling) {
+Findings check_project(Inventory& inventory, const Project& project, bool compiling,
+                       const std::string& view_folder) {
   const Context& context = inventory.context();
   const std::string flags = linker_flags(context, project);
   Strings link_dirs = option_values(flags, "-L");
@@ -160,12 +184,13 @@ Findings check_project(Inventory& inventory, const Project& project, bool compil
   link_dirs = context.without_system_folders(link_dirs);
 
   // A library from elsewhere usually comes with its headers, and says more about the cause.
-  Findings findings = check_libraries(inventory, project, link_dirs);
+  Findings findings = check_libraries(inventory, project, link_dirs, view_folder);
   if (const auto shadow = findings.empty() ? find_shadow(inventory, project) : std::nullopt) {
-    findings.push_back({"other-toolkit-on-include-path", Severity::Error,
-                        fmt::format("The {} headers in {} would come before those of CUDA {}.",
-                                    shadow->version, shadow->folder, inventory.version().text()),
-                        shadow->fix});
+    findings.push_back(
+        {"other-toolkit-on-include-path", Severity::Error,
+         fmt::format("The {} headers in {} would come before those of CUDA {}.", shadow->version,
+                     shadow->folder, inventory.version().text()),
+         is_stock_name(shadow->target) ? stock_fix(context, view_folder) : shadow->fix});
   }
   const Components linked = with_needs(project.components, inventory.cuda_major(), true);
   append(findings, check_loader_path(inventory, linked));

@@ -6,11 +6,15 @@
 
 namespace cudaredist {
 
+/// Whether the project links a library that has to be the toolkit's, but not through our targets.
+bool links_toolkit_files(const Project& project);
+
 /// Whether the project links one of the toolkit's libraries by name, as in -lcublas.
 bool links_by_name(const Project& project);
 
 /// What in the project's targets and linker flags would bring in another toolkit's files.
 /// `compiling` says that the CUDA language is on, which links its runtime by name.
-Findings check_project(Inventory& inventory, const Project& project, bool compiling);
+Findings check_project(Inventory& inventory, const Project& project, bool compiling,
+                       const std::string& view_folder);
 
 }  // namespace cudaredist

@@ -4,6 +4,7 @@
 #include "base/macros.h"
 #include "catalog/releases.h"
 #include "discover/layouts.h"
+#include "discover/product_places.h"
 
 namespace cudaredist {
 namespace {
@@ -12,6 +13,14 @@ const Component& lead_component(const Package& package) {
   return *std::find_if(
       all_components().begin(), all_components().end(),
       [&](const Component& component) { return component.package_name == package.name; });
+}
+
+/// The CUDA version that a folder such as "12", "12.9" or "nvshmem_12" is named for; else unknown.
+Version variant_of(const std::string& folder_name, const Package& package) {
+  const std::string start = fmt::format("{}_", lead_component(package).name);
+  const Version cuda = Version::parse(
+      starts_with(folder_name, start) ? folder_name.substr(start.size()) : folder_name);
+  return cuda.major_part() >= 10 && cuda.parts.size() <= 2 ? cuda : Version();
 }
 
 /// The subfolders that are named for a CUDA version: lib/12, include/12.9, libcutensor/12.
@@ -76,47 +85,7 @@ Copy copy_in_variants(const Context& context, const Prefix& whole, const Package
   return copy;
 }
 
-Copy copy_in(Inventory& inventory, const std::shared_ptr<Prefix>& prefix, const Package& package,
-             bool wanted) {
-  const Component& lead = lead_component(package);
-  if (!wanted && prefix->include_dir_of(lead).empty()) return {};
-  if (wanted || !has_library(*prefix, package)) {
-    Copy copy = copy_in_variants(inventory.context(), *prefix, package, inventory.toolkit().cuda());
-    if (copy.prefix && !copy.prefix->include_dir_of(lead).empty()) return copy;
-  }
-  if (prefix->include_dir_of(lead).empty() || !has_library(*prefix, package)) return {};
-  return {prefix, cuda_majors_of(inventory, *prefix, package)};
-}
-
-/// Nix splits one package over several prefixes, whose names tell that they belong together.
-Prefixes with_outputs_joined(const Context& context, const Prefixes& prefixes,
-                             const Package& package) {
-  std::map<std::string, std::shared_ptr<Prefix>> by_build;
-  Prefixes joined;
-  for (const auto& prefix : prefixes) {
-    const auto [named, record] = record_in_name(prefix->root);
-    if (named != &package) {
-      joined.push_back(prefix);
-      continue;
-    }
-    auto& whole = by_build[fmt::format("{} {}", record.version.text(), record.cuda_major)];
-    if (!whole) joined.push_back(whole = new_prefix(context, prefix->root, prefix->layout));
-    append(whole->include_dirs, prefix->include_dirs);
-    append(whole->library_dirs, prefix->library_dirs);
-    append(whole->dll_dirs, prefix->dll_dirs);
-  }
-  return joined;
-}
-
-}  // namespace
-
-Version variant_of(const std::string& folder_name, const Package& package) {
-  const std::string start = fmt::format("{}_", lead_component(package).name);
-  const Version cuda = Version::parse(
-      starts_with(folder_name, start) ? folder_name.substr(start.size()) : folder_name);
-  return cuda.major_part() >= 10 && cuda.parts.size() <= 2 ? cuda : Version();
-}
-
+/// What the dependencies of its libraries, or else its package's records, say.
 std::vector<int> cuda_majors_of(Inventory& inventory, Prefix& prefix, const Package& package) {
   for (const Component& component : all_components()) {
     if (component.package_name != package.name || component.kind != Component::Kind::Shared)
@@ -145,6 +114,63 @@ std::vector<int> cuda_majors_of(Inventory& inventory, Prefix& prefix, const Pack
     }
   }
   return majors.size() == 1 ? majors : std::vector<int>();
+}
+
+Copy copy_in(Inventory& inventory, const std::shared_ptr<Prefix>& prefix, const Package& package,
+             bool wanted) {
+  const Component& lead = lead_component(package);
+  if (!wanted && prefix->include_dir_of(lead).empty()) return {};
+  if (wanted || !has_library(*prefix, package)) {
+    Copy copy = copy_in_variants(inventory.context(), *prefix, package, inventory.toolkit().cuda());
+    if (copy.prefix && !copy.prefix->include_dir_of(lead).empty()) return copy;
+  }
+  if (prefix->include_dir_of(lead).empty() || !has_library(*prefix, package)) return {};
+  Copy copy{prefix, cuda_majors_of(inventory, *prefix, package)};
+  // A folder that was named from within, or one of links, has its records elsewhere.
+  const Strings& files = prefix->library_files(lead);
+  if (copy.cuda_majors.empty() && !files.empty() && !has(inventory.toolkit().prefixes, prefix)) {
+    if (const int major = cuda_major_of_copy(inventory, package, files[0]))
+      copy.cuda_majors = {major};
+  }
+  return copy;
+}
+
+/// Nix splits one package over several prefixes, whose names tell that they belong together.
+Prefixes with_outputs_joined(const Context& context, const Prefixes& prefixes,
+                             const Package& package) {
+  std::map<std::string, std::shared_ptr<Prefix>> by_build;
+  Prefixes joined;
+  for (const auto& prefix : prefixes) {
+    const auto [named, record] = record_in_name(prefix->root);
+    if (named != &package) {
+      joined.push_back(prefix);
+      continue;
+    }
+    auto& whole = by_build[fmt::format("{} {}", record.version.text(), record.cuda_major)];
+    if (!whole) joined.push_back(whole = new_prefix(context, prefix->root, prefix->layout));
+    append(whole->include_dirs, prefix->include_dirs);
+    append(whole->library_dirs, prefix->library_dirs);
+    append(whole->dll_dirs, prefix->dll_dirs);
+  }
+  return joined;
+}
+
+}  // namespace
+
+int cuda_major_of_copy(Inventory& inventory, const Package& package, const std::string& file) {
+  const std::string real = real_path(file);
+  const std::string folder = parent_path(real);
+  if (const int shown = cuda_major_shown_by(read_binary(real))) return shown;
+  if (const int named = variant_of(file_name(folder), package).major_part()) return named;
+
+  // In /usr/lib/<triplet>, the prefix is one level further up.
+  const std::string root = parent_path(folder, ends_with(folder, "-linux-gnu") ? 2 : 1);
+  for (const auto& prefix :
+       prefixes_at(inventory.context(), root, package, inventory.cuda_major())) {
+    const std::vector<int> majors = cuda_majors_of(inventory, *prefix, package);
+    if (!majors.empty()) return majors[0];
+  }
+  return 0;
 }
 
 Source choose_copy(Inventory& inventory, const Prefixes& prefixes, const Package& package,

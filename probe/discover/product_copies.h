@@ -11,11 +11,9 @@ namespace cudaredist {
 Source choose_copy(Inventory& inventory, const Prefixes& prefixes, const Package& package,
                    bool wanted);
 
-/// The CUDA version that a folder such as "12", "12.9" or "nvshmem_12" is named for; else unknown.
-Version variant_of(const std::string& folder_name, const Package& package);
-
-/// What the dependencies of the copy's libraries, or else its package's records, say.
-std::vector<int> cuda_majors_of(Inventory& inventory, Prefix& prefix, const Package& package);
+/// The CUDA major that the library `file` is for, by what lies around the real file; 0 if nothing
+/// tells.
+int cuda_major_of_copy(Inventory& inventory, const Package& package, const std::string& file);
 
 /// False if a glance shows that the prefix `path` has no copy, which is so for nearly all.
 bool may_hold_copy(const Context& context, const std::string& path, const Package& package);

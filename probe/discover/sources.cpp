@@ -4,6 +4,7 @@
 #include "discover/layouts.h"
 #include "discover/places.h"
 #include "discover/product_copies.h"
+#include "discover/product_places.h"
 
 namespace cudaredist {
 namespace {
@@ -21,58 +22,6 @@ NamedRoots own_roots(const Context& context, const Package& package) {
       return {name, context.path_list(value)};
   }
   return {};
-}
-
-/// Any folder as a prefix, whether or not it has a toolkit's files.
-std::shared_ptr<Prefix> plain_prefix(const Context& context, const std::string& path) {
-  const Folder folder(real_path(path));
-  auto prefix = new_prefix(context, folder.path,
-                           folder.holds("conda-meta") ? Layout::Conda : Layout::Archives);
-  if (prefix->layout == Layout::Conda) prefix->records_dir = folder / "conda-meta";
-  add_usual_folders(context, folder.holds("Library") ? Folder(folder / "Library") : folder,
-                    *prefix);
-  if (folder.holds("include")) {
-    add_folder(prefix->include_dirs,
-               join_path(folder / "include", context.target.platform().triplet));
-  }
-  return prefix;
-}
-
-/// The folders that a product's wheels unpack into.
-void add_wheel_prefixes(const Context& context, const std::string& site, const Package& package,
-                        int cuda_major, Prefixes& prefixes) {
-  const std::string name(package.name);
-  for (const std::string& folder :
-       {"nvidia/" + name, name, fmt::format("nvidia/cu{}", cuda_major)}) {
-    if (!is_folder(join_path(site, folder))) continue;
-    prefixes.push_back(plain_prefix(context, join_path(site, folder)));
-    prefixes.back()->layout = Layout::Wheels;
-    prefixes.back()->records_dir = site;
-  }
-}
-
-/// What a user can mean by a product's root: its prefix, its lib or include, or an environment.
-Prefixes prefixes_at(const Context& context, const std::string& path, const Package& package,
-                     int cuda_major) {
-  Prefixes found;
-  const std::string real = real_path(path);
-  if (!is_folder(real)) return found;
-  Strings sites = site_packages_of(real);
-  append(sites, {real, parent_path(real), parent_path(real, 2)});
-  for (const std::string& site : sites) {
-    Prefixes wheels;
-    add_wheel_prefixes(context, site, package, cuda_major, wheels);
-    for (const auto& wheel : wheels) {
-      const bool has_records =
-          is_folder(join_path(site, "nvidia")) || !site_packages_of(parent_path(site, 3)).empty();
-      if (has_records && is_inside(wheel->root, real)) found.push_back(wheel);
-    }
-  }
-  found.push_back(plain_prefix(context, real));
-  if (has(Strings{"lib", "lib64", "include", "bin"}, file_name(real))) {
-    found.push_back(plain_prefix(context, parent_path(real)));
-  }
-  return found;
 }
 
 Prefixes own_environment(const Inventory& inventory, const Package& package) {
@@ -166,27 +115,6 @@ Source find_rooted(Inventory& inventory, const Package& package, const NamedRoot
 }
 
 }  // namespace
-
-int cuda_major_of_copy(Inventory& inventory, const Package& package, const std::string& file) {
-  Context& context = inventory.context();
-  const std::string real = real_path(file);
-  const std::string folder = parent_path(real);
-  if (const int shown = cuda_major_shown_by(read_binary(real))) return shown;
-  if (const int named = variant_of(file_name(folder), package).major_part()) return named;
-
-  // In /usr/lib/<triplet>, the prefix is one level further up.
-  const std::string root = parent_path(folder, ends_with(folder, "-linux-gnu") ? 2 : 1);
-  for (const auto& prefix : prefixes_at(context, root, package, inventory.cuda_major())) {
-    const std::vector<int> majors = cuda_majors_of(inventory, *prefix, package);
-    if (!majors.empty()) return majors[0];
-  }
-  // People copy a product into the toolkit that it is for. /usr holds whatever was installed.
-  if (context.is_system_folder(folder)) return 0;
-  for (const auto& prefix : read_root(context, folder).prefixes) {
-    if (prefix->owns_library(real)) return prefix->cuda.major_part();
-  }
-  return 0;
-}
 
 Source find_source(Inventory& inventory, const Package& package, bool wanted) {
   const Context& context = inventory.context();

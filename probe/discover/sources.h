@@ -10,7 +10,4 @@ namespace cudaredist {
 /// Where `package` is to be looked for. Only a `wanted` one is searched for beyond the toolkit.
 Source find_source(Inventory& inventory, const Package& package, bool wanted);
 
-/// The CUDA major that the product's library `file` is for; 0 if nothing tells.
-int cuda_major_of_copy(Inventory& inventory, const Package& package, const std::string& file);
-
 }  // namespace cudaredist

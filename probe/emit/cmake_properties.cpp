@@ -2,7 +2,9 @@
 
 #include "base/files.h"
 #include "check/project_use.h"
+#include "emit/cmake_targets.h"
 #include "emit/fence.h"
+#include "emit/link_line.h"
 
 namespace cudaredist {
 namespace {
@@ -55,6 +57,14 @@ void emit_project_properties(CMakeScript& script, const View& view, const Projec
   if (forgets || links_by_name(project))
     append_to(script, project.linking, "LINK_DIRECTORIES", view.link_dirs());
   if (context.target.windows()) return;
+
+  // Our targets bring this option themselves; a library's path or name does not.
+  if (std::any_of(project.libraries.begin(), project.libraries.end(), [&](const Setting& link) {
+        const Item* item = inventory.find(*component_linked_by(link.value));
+        return item != nullptr && link_needs(inventory, *item).inherited_rpath;
+      })) {
+    append_to(script, project.linking, "LINK_OPTIONS", {inherited_rpath_option});
+  }
 
   // A program that reaches the driver through a shared library needs a libcuda.so.1 to link.
   if (std::any_of(

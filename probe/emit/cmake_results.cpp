@@ -1,5 +1,7 @@
 #include "emit/cmake_results.h"
 
+#include <array>
+
 #include "base/files.h"
 #include "check/architectures.h"
 #include "emit/cmake_targets.h"
@@ -24,13 +26,35 @@ void emit_ignored_toolkits(CMakeScript& script, const Inventory& inventory) {
     const std::string root = context.system_root + usual;
     const std::string header = fmt::format("{}/include/{}", root, runtime_header_name);
     if (!is_file(header) || same_file(header, own)) continue;
-    for (const char* folder : {"", "/include", "/lib", "/lib64"}) ignored.push_back(root + folder);
+    for (const char* folder : {"", "/bin", "/include", "/lib", "/lib64"})
+      ignored.push_back(root + folder);
+    for (const char* folder : {"/usr/local/lib", "/usr/local/lib64"}) {
+      if (is_inside(real_path(context.system_root + folder), real_path(root)))
+        ignored.push_back(context.system_root + folder);
+    }
   }
   const std::string& present = context.variables.get("CMAKE_SYSTEM_IGNORE_PATH");
   if (present != context.variables.get("_cudaredist_kept_ignored") || present == join(ignored, ";"))
     return;
   for (const char* name : {"CMAKE_SYSTEM_IGNORE_PATH", "_cudaredist_kept_ignored"})
     script.set_cached(name, join(ignored, ";"));
+}
+
+/// In the environment, since that reaches every directory, whichever of them asked.
+void emit_search_paths(CMakeScript& script, const View& view) {
+  const Context& context = view.inventory().context();
+  const std::array<std::pair<const char*, std::string>, 3> paths{
+      {{"CMAKE_PROGRAM_PATH", join_path(view.folder(), "bin")},
+       {"CMAKE_INCLUDE_PATH", join_path(view.folder(), "include")},
+       {"CMAKE_LIBRARY_PATH", view.library_folder()}}};
+  for (const auto& [name, folder] : paths) {
+    const std::string& present = context.environment.get(name);
+    if (context.is_system_folder(folder) || present == folder ||
+        starts_with(present, folder + path_list_separator)) {
+      continue;
+    }
+    script.set_environment(name, present.empty() ? folder : folder + path_list_separator + present);
+  }
 }
 
 }  // namespace
@@ -80,6 +104,8 @@ void emit_toolkit_results(CMakeScript& script, const View& view) {
   };
   cache("CUDAToolkit_BIN_DIR", join_path(view.folder(), "bin"));
   cache("CUDAToolkit_NVCC_EXECUTABLE", view.compiler());
+  const Item* bin2c = inventory.find("bin2c");
+  cache("CUDA_bin2c_EXECUTABLE", bin2c != nullptr ? bin2c->file : "");
   const Item* cupti = inventory.find("cupti");
   cache("CUDAToolkit_CUPTI_INCLUDE_DIR", cupti != nullptr ? cupti->include_dir : "");
   for (const Component& component : all_components()) {
@@ -99,6 +125,7 @@ void emit_legacy_inputs(CMakeScript& script, const View& view) {
   Inventory& inventory = view.inventory();
   script.call("set", "CUDA_TOOLKIT_ROOT_DIR", view.folder(),
               " CACHE PATH \"Toolkit location.\" FORCE");
+  script.set_cached("_cudaredist_kept_legacy_root", view.folder());
   script.set("CUDA_TOOLKIT_ROOT_DIR", view.folder());
   script.set("CUDA_TOOLKIT_ROOT", view.folder());
   script.set("CUDA_NVCC_EXECUTABLE", view.compiler());
@@ -117,9 +144,10 @@ void emit_legacy_inputs(CMakeScript& script, const View& view) {
   }
 }
 
-void emit_product_hints(CMakeScript& script, const View& view) {
+void emit_finder_hints(CMakeScript& script, const View& view) {
   const Context& context = view.inventory().context();
   emit_ignored_toolkits(script, view.inventory());
+  emit_search_paths(script, view);
   const std::string folder = view.update_products();
   for (const char* name : {"cudnn", "nccl"}) {
     const bool found = view.inventory().find(name) != nullptr;

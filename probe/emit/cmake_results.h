@@ -14,8 +14,8 @@ void emit_toolkit_results(CMakeScript& script, const View& view);
 /// The variables that make CMake's old FindCUDA use the view and nothing else.
 void emit_legacy_inputs(CMakeScript& script, const View& view);
 
-/// Points projects' own finders for cuDNN and NCCL at the matching copies.
-void emit_product_hints(CMakeScript& script, const View& view);
+/// Points projects' own finders at the toolkit, and at the matching cuDNN and NCCL.
+void emit_finder_hints(CMakeScript& script, const View& view);
 
 /// The files whose change means that the toolkit was upgraded.
 Strings version_files(Inventory& inventory);

@@ -21,6 +21,9 @@ class TargetWriter {
     // Before project(), CMake does not yet know that it can.
     if (context_.variables.get("CMAKE_SYSTEM").empty())
       script_.set_global("TARGET_SUPPORTS_SHARED_LIBS", "TRUE");
+    if (style_.some_exist)
+      script_.line(
+          fmt::format("_cudaredist_include(promote.cmake)\n_cudaredist_promote({})", style_.space));
     // CMake takes longer to read a path again than to look up a variable.
     script_.set("_cudaredist_includes", includes_);
     for (const Item* item : view_.inventory().items()) {
@@ -119,7 +122,7 @@ class TargetWriter {
 
     properties += property("INTERFACE_LINK_LIBRARIES", join(libraries, ";"));
     if (needs.inherited_rpath)
-      properties += property("INTERFACE_LINK_OPTIONS", "$<HOST_LINK:LINKER:--disable-new-dtags>");
+      properties += property("INTERFACE_LINK_OPTIONS", inherited_rpath_option);
     if (item.component->name == "toolkit")
       properties += property("INTERFACE_LINK_DIRECTORIES", join(view_.link_dirs(), ";"));
     return properties;

@@ -5,6 +5,8 @@
 
 namespace cudaredist {
 
+inline constexpr const char* inherited_rpath_option = "$<HOST_LINK:LINKER:--disable-new-dtags>";
+
 struct TargetStyle {
   std::string space;
   /// A second namespace of aliases; empty for none.

@@ -45,7 +45,7 @@ std::map<std::string, Leak> find_leaks(const View& view) {
 std::string refusal(Inventory& inventory, const std::string& header, const Leak& leak) {
   const Components missing = inventory.missing({leak.component});
   return fmt::format(
-      "#error \"CUDA {} in {} has no {}, and the one in {} is CUDA {}'s. Fix: {}\"\n",
+      "#error \"CUDA {} in {} has no {}, and the one in {} is from CUDA {}. Fix: {}\"\n",
       inventory.version().text(), inventory.toolkit().main->root, header, leak.folder,
       leak.cuda.text(),
       missing.empty() ? "use a CUDA release that has it" : install_advice(inventory, missing));

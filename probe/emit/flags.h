@@ -11,15 +11,6 @@ Strings compile_flags(const LinkLine& line);
 Strings link_flags(const Context& context, const LinkLine& line);
 
 /// Writes one .pc file for each library, and returns their folder.
-std::string update_pkg_config(const View& view, const std::string& products);
-
-using Assignments = std::vector<std::pair<std::string, std::string>>;
-
-/// The variables that lead other tools to the toolkit, with other toolkits taken off the search
-/// paths.
-Assignments toolkit_environment(const View& view, const std::string& products);
-
-std::string sh_text(const Assignments& assignments);
-std::string powershell_text(const Assignments& assignments);
+std::string update_pkg_config(const View& view, const SideFolders& folders);
 
 }  // namespace cudaredist

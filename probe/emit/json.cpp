@@ -71,6 +71,7 @@ std::string found_json(const Resolution& resolution, const View& view, const Lin
   document["library_dirs"] = line.library_dirs;
   document["runtime_library_dirs"] = line.runtime_library_dirs;
   document["libraries"] = line.libraries;
+  document["extra_compile_args"] = line.fence_flags;
   Document& arguments = document["extra_link_args"] = Document::array();
   if (line.inherited_rpath) arguments.push_back("-Wl,--disable-new-dtags");
   for (const std::string& library : line.forced)

@@ -1,6 +1,7 @@
 #include "emit/link_line.h"
 
 #include "base/files.h"
+#include "emit/fence.h"
 
 namespace cudaredist {
 namespace {
@@ -73,7 +74,10 @@ LinkNeeds link_needs(Inventory& inventory, const Item& item) {
   return needs;
 }
 
-LinkLine link_line(const View& view, const std::string& products, Components components) {
+SideFolders::SideFolders(const View& view)
+    : products(view.update_products()), fence(update_fence(view)) {}
+
+LinkLine link_line(const View& view, const SideFolders& folders, Components components) {
   Inventory& inventory = view.inventory();
   const Context& context = inventory.context();
   const auto is_library = [](const Component* component) { return component->is_library(); };
@@ -100,6 +104,7 @@ LinkLine link_line(const View& view, const std::string& products, Components com
 
   LinkLine line;
   line.include_dirs = context.without_system_folders(view.include_dirs(components));
+  if (!folders.fence.empty()) line.fence_flags = {"-isystem", folders.fence};
   line.library_dirs = {view.library_folder()};
   Strings system_libraries;
   bool shared = false;
@@ -111,7 +116,7 @@ LinkLine link_line(const View& view, const std::string& products, Components com
     line.libraries.push_back(ambiguous ? ":" + file_name(file) : name);
     const bool versioned = library_file_version(file).known();
     if (versioned && item->component->package().is_product())
-      add_unique(line.library_dirs, join_path(products, "lib"));
+      add_unique(line.library_dirs, join_path(folders.products, "lib"));
     if (!versioned) add_unique(line.library_dirs, parent_path(file));
     shared = shared || item->component->kind == Component::Kind::Shared;
 

@@ -18,9 +18,20 @@ struct LinkNeeds {
 
 LinkNeeds link_needs(Inventory& inventory, const Item& item);
 
-/// The same for several components, for builds that take one list.
+/// What is made beside the view for builds that do not use the module.
+struct SideFolders {
+  explicit SideFolders(const View& view);
+
+  /// From View::update_products and update_fence.
+  std::string products;
+  std::string fence;
+};
+
+/// LinkNeeds for several components, for builds that take one list.
 struct LinkLine {
   Strings include_dirs;
+  /// These go after all other include folders.
+  Strings fence_flags;
   Strings library_dirs;
   Strings runtime_library_dirs;
   /// As -l takes them, in link order.
@@ -31,7 +42,6 @@ struct LinkLine {
 };
 
 /// Without a library among `components`, links the runtime: static if there is one.
-/// `products` is the folder from View::update_products.
-LinkLine link_line(const View& view, const std::string& products, Components components);
+LinkLine link_line(const View& view, const SideFolders& folders, Components components);
 
 }  // namespace cudaredist

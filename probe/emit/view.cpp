@@ -49,8 +49,8 @@ bool View::is_classic() const {
       !same_file(join_path(root, "include"), toolkit.main->runtime_dir)) {
     return false;
   }
-  const std::string libraries = real_path(
-      join_path(root, target.windows() ? std::string("lib/") + target.platform().folder : "lib64"));
+  const std::string libraries =
+      real_path(join_path(root, target.platform().library_folder("lib64")));
   const std::vector<const Item*> items = items_for({});
   return std::all_of(items.begin(), items.end(), [&](const Item* item) {
     const Component& component = *item->component;
@@ -96,8 +96,7 @@ std::string View::file_to_link(const Item& item) const {
 
 std::string View::library_folder() const {
   const Platform& platform = inventory_.context().target.platform();
-  if (linked_)
-    return join_path(folder_, platform.windows ? std::string("lib/") + platform.folder : "lib");
+  if (linked_) return join_path(folder_, platform.library_folder());
   const Item* cudart = inventory_.find("cudart");
   return parent_path((cudart != nullptr ? cudart : inventory_.find("cudart_static"))->file);
 }

@@ -39,7 +39,7 @@ bool is_shared_with_others(const Context& context, const Item& item) {
 }  // namespace
 
 std::string View::record(const std::vector<const Item*>& items) const {
-  Strings facts{folder_, inventory_.context().target.platform().name};
+  Strings facts{folder_, inventory_.version().text(), inventory_.context().target.platform().name};
   Strings folders;
   for (const Item* item : items) {
     facts.push_back(item->file + item->dll + item->binary.soname);
@@ -57,7 +57,7 @@ void View::link_library(LinkTree& tree, const Item& item) const {
   const std::string file = file_of(item);
   const std::string name = file_name(file);
   if (platform.windows) {
-    tree.link(fmt::format("lib/{}/{}", platform.folder, name), file);
+    tree.link(join_path(platform.library_folder(), name), file);
     if (!item.dll.empty()) tree.link("bin/" + file_name(item.dll), item.dll);
   } else if (item.component->kind == Component::Kind::Static) {
     tree.link("lib/" + name, file);
@@ -147,6 +147,8 @@ void View::fill(LinkTree& tree) const {
     }
   }
   if (!host_is_windows) tree.link("lib64", "lib");
+  // Meson reads this, and takes another toolkit if it is missing.
+  tree.write("version.txt", fmt::format("CUDA Version {}\n", inventory_.version().text()));
 }
 
 void View::update() const {

@@ -29,7 +29,10 @@ Binding root_in(Context& context, const Variables& scope) {
     const bool option = context.caller == Context::Caller::Command && &scope == &context.variables;
     if (!paths.empty()) return {option ? "--root" : name, join(paths, "\n")};
   }
-  return {};
+  // FindCUDA's input, which the override also writes to.
+  const std::string& legacy = scope.get("_cudaredist_legacy_root");
+  if (!is_on(legacy) || legacy == scope.get("_cudaredist_kept_legacy_root")) return {};
+  return {"CUDA_TOOLKIT_ROOT_DIR", context.absolute(legacy)};
 }
 
 Binding compiler_in(const Context& context, const Memory& memory, const char* name,

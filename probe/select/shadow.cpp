@@ -95,7 +95,8 @@ std::optional<Shadow> first_shadow(Inventory& inventory, const Components& compo
     const bool named = ahead.origin != built_in;
     return Shadow{ahead.folder, version, ahead.origin,
                   named ? fmt::format("remove {} from {}", ahead.folder, ahead.origin)
-                        : fmt::format("remove the CUDA headers from {}", ahead.folder)};
+                        : fmt::format("remove the CUDA headers from {}", ahead.folder),
+                  std::string(text_after(ahead.origin, " of "))};
   }
   return std::nullopt;
 }

@@ -13,6 +13,8 @@ struct Shadow {
   std::string version;
   std::string origin;
   std::string fix;
+  /// The target that it is set on, if any.
+  std::string target;
 };
 
 /// In the compiler flags or the environment.

@@ -104,6 +104,23 @@ def test_run_never_falls_back_on_another_toolkits_nvcc(machine, root):
         "run", "--root", root, "--", "nvcc", env={"PATH": other / "bin"}, status=1
     )
     assert "has no nvcc" in result.stderr
+    env = {"PATH": f"{other}/bin:/bin"}
+    result = machine.cudaredist("run", "--root", root, "--", "sh", "-c", "nvcc", env=env, status=1)
+    assert result.stderr.startswith(f"CUDA 13.2 in {root} has no usable nvcc. Fix: pip install")
+
+
+def test_a_second_environment_keeps_nothing_of_the_first(machine, root):
+    made_up.add_library(root.parent / "cudnn", "cudnn", "9.5")
+    other = made_up.toolkit(machine.folder / "other")
+
+    def after(*roots):
+        script = "".join(f'eval "$({COMMAND} env --root {folder})"; ' for folder in roots) + "env"
+        return sorted(machine.run("sh", "-c", script, env={"CPATH": "/mine"}).stdout.splitlines())
+
+    assert any(line.startswith("CUDNN_ROOT=") for line in after(root))
+    assert after(root, other) == after(other)
+    assert after(root, root) == after(root)
+    assert f"CPATH={other}/include:/mine" in after(other)
 
 
 @pytest.mark.parametrize("lib", ["lib", "lib64"])

@@ -239,3 +239,18 @@ def test_diagnose_prints_doctors_report(machine, cuda):
     assert squeezed(report) in project.configure(
         "-DCUDARedist_DIAGNOSE=ON", env={"CUDA_HOME": cuda}
     )
+
+
+def test_a_later_call_with_global_promotes_the_targets(machine, cuda):
+    project = machine.project(
+        """
+        add_subdirectory(inner)
+        if(TARGET CUDARedist::cudart)
+          message("<seen>")
+        endif()
+        """,
+        "NONE",
+        {"inner/CMakeLists.txt": "find_package(CUDARedist)\nfind_package(CUDARedist ${scope})"},
+    )
+    assert "<seen>" not in project.configure(root=cuda)
+    assert "<seen>" in project.configure("-Dscope=GLOBAL")

@@ -174,10 +174,7 @@ def test_a_components_root_in_a_subdirectory_holds_for_the_whole_build(machine):
     inner = f"set(CUDARedist_nvrtc_ROOT {machine.folder}/nvrtc)" + APP.replace(
         "::cudart", "::nvrtc"
     )
-    source = (
-        '#include <nvrtc.h>\n#include <stdio.h>\nint main(void) { printf("%d", nvrtc_version()); }'
-    )
-    files = {"inner/CMakeLists.txt": inner, "inner/main.c": source}
+    files = {"inner/CMakeLists.txt": inner, "inner/main.c": made_up.PRINT_NVRTC}
     project = machine.project(
         "add_subdirectory(inner)\nfind_package(CUDARedist REQUIRED)", files=files
     )

@@ -11,9 +11,6 @@ APP = """
     target_link_libraries(app PRIVATE CUDARedist::cudart)
 """
 MAIN = {"main.c": made_up.PRINT_VERSIONS}
-PRINT_NVRTC = (
-    '#include <nvrtc.h>\n#include <stdio.h>\nint main(void) { printf("%d", nvrtc_version()); }'
-)
 
 
 @pytest.fixture
@@ -146,7 +143,7 @@ def test_a_bare_name_gets_the_toolkits_library(machine, other, name):
     root = made_up.wheels(machine.folder / "site", "13.2.51")
     project = machine.project(
         APP + f"target_link_libraries(app PRIVATE {name})\ninstall(TARGETS app)",
-        files={"main.c": PRINT_NVRTC},
+        files={"main.c": made_up.PRINT_NVRTC},
     )
     project.configure(root=root, env=as_system(other))
     project.build(env=as_system(other))
@@ -186,7 +183,7 @@ def test_a_header_that_the_toolkit_lacks_does_not_come_from_the_system(machine, 
     project = machine.project(APP, files={"main.c": source})
     project.configure(root=cuda, env=as_system(other))
     assert (
-        f"CUDA 12.9.86 in {cuda} has no cufft.h, and the one in {other}/include is CUDA 13.0's. "
+        f"CUDA 12.9.86 in {cuda} has no cufft.h, and the one in {other}/include is from CUDA 13.0. "
         "Fix: add NVIDIA's 12.9 package libcufft"
     ) in project.build(env=as_system(other), status=2)
 

@@ -117,3 +117,74 @@ def test_a_projects_own_cudnn_finder_gets_the_matching_copy(machine, hints):
         configure(project, root=site)
         project.build()
         assert project.run("app") == "9050"
+
+
+def test_a_projects_own_finders_get_the_toolkits_files(machine):
+    other = made_up.toolkit(machine.folder / "other")
+    project = machine.project(
+        """
+        add_subdirectory(asks)
+        find_program(nvcc nvcc)
+        find_library(nvrtc nvrtc)
+        find_path(headers nvrtc.h)
+        execute_process(COMMAND ${nvcc} --version)
+        add_executable(app main.c)
+        target_include_directories(app PRIVATE ${headers})
+        target_link_libraries(app PRIVATE ${nvrtc})
+        """,
+        files={
+            "asks/CMakeLists.txt": 'find_package(CUDAToolkit REQUIRED)\nmessage("<${CUDATOOLKIT_FOUND}>")',
+            "main.c": made_up.PRINT_NVRTC,
+        },
+    )
+    output = configure(
+        project,
+        root=made_up.wheels(machine.folder / "site", "13.2.51"),
+        env={"PATH": f"{other}/bin:{machine.env['PATH']}", "LIB": other / "lib64"},
+    )
+    assert "<TRUE>" in output
+    assert "V13.2.51" in output
+    project.build()
+    assert project.run("app") == "13020"
+
+
+@pytest.mark.parametrize("call", ["find_package(CUDA REQUIRED)", "include(FindCUDA)"])
+def test_findcudas_own_root_binds_and_stays(machine, call):
+    named, other = (
+        made_up.toolkit(machine.folder / version, version, lib="lib")
+        for version in ("12.9.86", "13.0.88")
+    )
+    project = machine.project(call + '\nmessage("<${CUDA_VERSION}>")', "CXX")
+    env = {"CUDA_HOME": other}
+    assert "<12.9>" in configure(project, f"-DCUDA_TOOLKIT_ROOT_DIR={named}", env=env)
+    assert "<12.9>" in configure(project, env=env)
+
+
+def test_a_stock_finder_that_slips_past_is_stopped(machine):
+    root, other = (
+        made_up.toolkit(machine.folder / version, version) for version in ("12.9.86", "13.0.88")
+    )
+    project = machine.project(
+        """
+        set(CMAKE_MODULE_PATH "")
+        include(FindCUDAToolkit)
+        add_executable(app main.c)
+        target_link_libraries(app PRIVATE CUDA::cudart)
+        """,
+        files={"main.c": made_up.PRINT_VERSIONS},
+    )
+    write(other / "include/cuda_runtime.h", "")
+    write(root / "include/cuda_runtime.h", "")
+    output = configure(project, f"-DCUDAToolkit_ROOT={other}", root=root, status=1)
+    assert f"cmake --fresh -DCUDAToolkit_ROOT={root}" in output
+    configure(project, "--fresh", f"-DCUDAToolkit_ROOT={root}", root=root)
+    project.build()
+    assert project.run("app") == "12090 12090\n"
+
+
+def test_asking_whether_a_compiler_is_defined_chooses_nothing(machine):
+    old, new = (
+        made_up.toolkit(machine.folder / version, version) for version in ("12.9.86", "13.0.88")
+    )
+    body = "if(NOT DEFINED CMAKE_CUDA_COMPILER)\nendif()\nfind_package(CUDAToolkit 13 REQUIRED)"
+    assert '"13.0.88"' in configure(machine.project(body), f"-DCMAKE_PREFIX_PATH={old};{new}")

@@ -92,6 +92,24 @@ def test_nvrtc_opens_its_own_builtins(machine, toolkit, cmake):
     assert {entry["path"] for entry in loads} == set(map(str, machine.loaded(program).values()))
 
 
+@pytest.mark.parametrize("link", ["${CUDARedist_nvrtc_LIBRARY}", "nvrtc"])
+def test_nvrtc_by_path_or_name_opens_its_own_builtins(machine, link):
+    project = machine.project(
+        f"""
+        find_package(CUDARedist REQUIRED)
+        add_executable(app main.c)
+        target_include_directories(app PRIVATE ${{CUDARedist_INCLUDE_DIRS}})
+        target_link_libraries(app PRIVATE {link})
+        """,
+        files={"main.c": NVRTC},
+    )
+    project.configure(root=TOOLKITS / "wheels-13")
+    project.build()
+    assert_loads_from(
+        machine, project.program("app"), TOOLKITS / "wheels-13", ["libnvrtc", "libnvrtc-builtins"]
+    )
+
+
 @pytest.mark.parametrize("cmake", ["3.24", "newest"])
 def test_cusparse_in_its_own_prefix_loads_our_nvjitlink(machine, cmake):
     wheel = real.site_packages("wheels-13") / "nvidia/cu13"
@@ -195,3 +213,11 @@ def test_meson_through_pkg_config(machine):
     assert_loads_from(
         machine, "out/app", TOOLKITS / "wheels-12", ["libcudart", "libcublas", "libcublasLt"]
     )
+
+
+def test_mesons_own_cuda_dependency_takes_the_view(machine):
+    project = f"project('t', 'cpp')\nexecutable('app', '{SOURCE}/examples/cublas/main.cpp', dependencies: dependency('cuda', modules: ['cublas', 'cudart']))"
+    write(machine.folder / "meson.build", project)
+    script = "meson setup out && ninja -C out && out/app"
+    result = machine.cudaredist("run", "--root", TOOLKITS / "conda-13.2", "--", "sh", "-c", script)
+    assert_versions(result.stdout, "conda-13.2")

@@ -43,6 +43,13 @@ def test_aarch64_under_qemu(machine, example, cmake):
     )
 
 
+def test_a_plain_nvcc_under_run_builds_for_the_target(machine):
+    roots = ("--root", TOOLKITS / "wheels-aarch64", "--root", TOOLKITS / "wheels-13")
+    kernel = SOURCE / "examples/kernel/main.cu"
+    machine.cudaredist("run", *roots, "--platform", "sbsa", "--", "nvcc", kernel)
+    assert_versions(machine.run(*QEMU, "a.out").stdout, "wheels-aarch64", compiled=True)
+
+
 def test_the_generated_aarch64_stub_links_and_loads(machine):
     write(machine.folder / "main.c", "#include <cuda.h>\nint main(void) { return cuInit(0); }")
     flags = machine.cudaredist(

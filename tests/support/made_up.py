@@ -12,6 +12,11 @@ PRINT_VERSIONS = r"""
     #include <stdio.h>
     int main(void) { printf("%d %d\n", CUDART_VERSION, cudart_version()); }
 """
+PRINT_NVRTC = """
+    #include <nvrtc.h>
+    #include <stdio.h>
+    int main(void) { printf("%d", nvrtc_version()); }
+"""
 
 
 @functools.cache

@@ -124,8 +124,12 @@ class Case {
     view.update();
     if (verb == "view") return view.folder();
     if (verb == "viewed") return real_path(join_path(view.folder(), words[1]));
-    const LinkLine line = link_line(view, view.update_products(), request_.required);
+    const LinkLine line = link_line(view, SideFolders(view), request_.required);
     if (verb == "includes") return join(line.include_dirs, " ");
+    if (verb == "fences") {
+      const std::string text = read_file(join_path(SideFolders(view).fence, words[1]));
+      return text.empty() ? "nothing" : std::string(unquote(text_after(text, "#error")));
+    }
     if (verb == "links") return join(line.libraries, " ");
     if (verb == "forces") return join(line.forced, " ");
     if (verb == "rpath") return join(line.runtime_library_dirs, " ");
@@ -152,7 +156,7 @@ class Case {
     } else {
       REQUIRE(resolution_.chosen != nullptr);
       const bool of_component =
-          has(Strings{"has", "dll", "header", "versioned", "viewed"}, words[0]);
+          has(Strings{"has", "dll", "header", "versioned", "viewed", "fences"}, words[0]);
       CHECK(fact(words) == join(Strings(words.begin() + (of_component ? 2 : 1), words.end()), " "));
     }
   }

@@ -252,12 +252,6 @@ std::string made_up_elf(Machine machine, const std::string& soname, const String
   return bytes + strings;
 }
 
-void write_program(const std::string& path, const std::string& content) {
-  write_file(path, content);
-  std::filesystem::permissions(std::filesystem::u8path(path), std::filesystem::perms::owner_exec,
-                               std::filesystem::perm_options::add);
-}
-
 bool lay_out(const Strings& words) {
   if (!has(Strings{"installer", "conda", "wheels", "debian", "windows", "prefix"}, words[0]))
     return false;

@@ -23,7 +23,6 @@ class Scratch {
 
 std::string made_up_elf(Machine machine, const std::string& soname, const Strings& needed = {},
                         const std::string& runpath = {});
-void write_program(const std::string& path, const std::string& content);
 
 /// Lays out `words`: a layout, a folder, a CUDA version, and parts. False if the first is no
 /// layout.

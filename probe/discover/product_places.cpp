@@ -1,0 +1,61 @@
+#include "discover/product_places.h"
+
+#include "base/files.h"
+#include "discover/layouts.h"
+
+namespace cudaredist {
+namespace {
+
+/// Any folder as a prefix, whether or not it has a toolkit's files.
+std::shared_ptr<Prefix> plain_prefix(const Context& context, const std::string& path) {
+  const Folder folder(real_path(path));
+  auto prefix = new_prefix(context, folder.path,
+                           folder.holds("conda-meta") ? Layout::Conda : Layout::Archives);
+  if (prefix->layout == Layout::Conda) prefix->records_dir = folder / "conda-meta";
+  add_usual_folders(context, folder.holds("Library") ? Folder(folder / "Library") : folder,
+                    *prefix);
+  if (folder.holds("include")) {
+    add_folder(prefix->include_dirs,
+               join_path(folder / "include", context.target.platform().triplet));
+  }
+  return prefix;
+}
+
+}  // namespace
+
+void add_wheel_prefixes(const Context& context, const std::string& site, const Package& package,
+                        int cuda_major, Prefixes& prefixes) {
+  const std::string name(package.name);
+  for (const std::string& folder :
+       {"nvidia/" + name, name, fmt::format("nvidia/cu{}", cuda_major)}) {
+    if (!is_folder(join_path(site, folder))) continue;
+    prefixes.push_back(plain_prefix(context, join_path(site, folder)));
+    prefixes.back()->layout = Layout::Wheels;
+    prefixes.back()->records_dir = site;
+  }
+}
+
+Prefixes prefixes_at(const Context& context, const std::string& path, const Package& package,
+                     int cuda_major) {
+  Prefixes found;
+  const std::string real = real_path(path);
+  if (!is_folder(real)) return found;
+  Strings sites = site_packages_of(real);
+  append(sites, {real, parent_path(real), parent_path(real, 2)});
+  for (const std::string& site : sites) {
+    Prefixes wheels;
+    add_wheel_prefixes(context, site, package, cuda_major, wheels);
+    for (const auto& wheel : wheels) {
+      const bool has_records =
+          is_folder(join_path(site, "nvidia")) || !site_packages_of(parent_path(site, 3)).empty();
+      if (has_records && is_inside(wheel->root, real)) found.push_back(wheel);
+    }
+  }
+  found.push_back(plain_prefix(context, real));
+  if (has(Strings{"lib", "lib64", "include", "bin"}, file_name(real))) {
+    found.push_back(plain_prefix(context, parent_path(real)));
+  }
+  return found;
+}
+
+}  // namespace cudaredist
