@@ -12,7 +12,9 @@
 namespace cudaredist {
 namespace {
 
-Strings words_of(const Strings& lists) { return split(unquote(join(lists, ",")), ",; "); }
+Strings words_of(const Strings& lists) {
+  return split(lower_case(unquote(join(lists, ","))), ",; ");
+}
 
 /// Keeps the archives that `fits`, or throws `complaint` with the values that there were.
 void narrow(Archives& archives, const std::function<bool(const Archive&)>& fits,
@@ -25,6 +27,26 @@ void narrow(Archives& archives, const std::function<bool(const Archive&)>& fits,
   if (archives.empty()) throw Error(fmt::format("{}, only {}.", complaint, enumerate(offered)));
 }
 
+/// Keeps the archives whose `field` is one of `names`, or of their synonyms. Each name must match.
+void narrow_by_names(Archives& archives, const Strings& names, std::string Archive::*field,
+                     const std::string& complaint, Strings (*synonyms)(const std::string&)) {
+  const auto value_of = [field](const Archive& archive) { return archive.*field; };
+  Strings accepted;
+  const auto fits = [&](const Archive& archive) {
+    return names.empty() || has(accepted, lower_case(archive.*field));
+  };
+  Strings all;
+  for (const std::string& name : names) {
+    accepted = synonyms(name);
+    accepted.push_back(name);
+    Archives trial = archives;
+    narrow(trial, fits, value_of, fmt::format("{} {}", complaint, name));
+    append(all, accepted);
+  }
+  accepted = all;
+  narrow(archives, fits, value_of, complaint);
+}
+
 Archives selected_archives(const std::string& path, const Options& options) {
   // Here a bare version means that major's builds, not "or newer".
   const bool bare = Version::parse(unquote(options.cuda)).known();
@@ -32,29 +54,16 @@ Archives selected_archives(const std::string& path, const Options& options) {
       VersionRange::parse((bare ? "=" : "") + std::string(unquote(options.cuda)));
   Archives archives = read_manifest(path);
 
-  Strings packages = words_of(options.components);
-  for (const std::string& name : Strings(packages)) {
-    if (const Component* component = find_component(name))
-      append(packages, split(component->package().archives, " "));
-  }
-  if (!packages.empty()) {
-    narrow(
-        archives, [&](const Archive& archive) { return has(packages, archive.package); },
-        [](const Archive& archive) { return archive.package; },
-        fmt::format("{} lists no {}", path, join(options.components, ",")));
-  }
+  narrow_by_names(archives, words_of(options.components), &Archive::package, path + " lists no",
+                  [](const std::string& name) {
+                    const Component* component = find_component(name);
+                    return component != nullptr ? split(component->package().archives, " ")
+                                                : Strings();
+                  });
   // Any name goes, since a manifest may have platforms that we have not heard of.
-  const Strings platforms = split(lower_case(join(words_of(options.platforms), " ")), " ");
-  if (!platforms.empty()) {
-    const auto fits = [&](const Archive& archive) {
-      return std::any_of(platforms.begin(), platforms.end(), [&](const std::string& name) {
-        return archive.platform == name || archive.platform == "linux-" + name;
-      });
-    };
-    narrow(
-        archives, fits, [](const Archive& archive) { return archive.platform; },
-        fmt::format("{} lists nothing for {}", path, enumerate(platforms)));
-  }
+  narrow_by_names(archives, words_of(options.platforms), &Archive::platform,
+                  path + " lists nothing for",
+                  [](const std::string& name) { return Strings{"linux-" + name}; });
   narrow(
       archives,
       [&](const Archive& archive) {
@@ -79,6 +88,16 @@ std::string find_cuobjdump(Context& context, const Strings& roots) {
   return context.environment.find_program("cuobjdump");
 }
 
+Strings unpack_listed(Context& context, const Archives& archives) {
+  try {
+    return Downloader(context).unpack(archives, true);
+  } catch (const Error& error) {
+    if (!contains(error.what(), not_there)) throw;
+    throw Error(fmt::format("{}\nFix: if the mirror's folder is not '{}', name it with --product.",
+                            error.what(), archives[0].product));
+  }
+}
+
 std::string matrix_in(const Matrix& matrix, const Options& options) {
   if (options.format == "github") return github_matrix(matrix);
   if (options.format == "gitlab") return gitlab_matrix(matrix);
@@ -89,15 +108,16 @@ std::string matrix_in(const Matrix& matrix, const Options& options) {
 }  // namespace
 
 int manifest_command(Context& context, const Options& options) {
-  Archives archives = selected_archives(context.absolute(options.operands[0]), options);
+  Archives archives =
+      selected_archives(context.local_path(options.operands[0], "cudaredist manifest"), options);
   std::vector<Features> features;
   if (options.features) {
     for (Archive& archive : archives) {
-      if (!options.product.empty()) archive.product = options.product;
+      if (!options.product.empty()) archive.product = lower_case(unquote(options.product));
       if (!stays_inside(archive.product) || !stays_inside("x" + archive.release))
         throw UsageError("Name the manifest's product with --product, as in --product cudnn.");
     }
-    const Strings roots = Downloader(context).unpack(archives);
+    const Strings roots = unpack_listed(context, archives);
     const std::string cuobjdump = find_cuobjdump(context, roots);
     if (cuobjdump.empty())
       print(stderr, "No cuobjdump is at hand, so GPU architectures are left out.\n");
@@ -119,7 +139,7 @@ int cache_command(Context& context, const Options& options) {
     const std::int64_t days =
         prune && entry.kind == "leftover" ? std::max(options.older_than, 1) : options.older_than;
     if (days > 0 && now - entry.last_used < days * day) continue;
-    if (prune && !options.dry_run) cache.remove(entry);
+    if (prune && !options.dry_run) cache.remove(entry.path);
     entries.push_back(entry);
   }
   const char* verb = options.dry_run ? "Would remove from" : "Removed from";
@@ -144,11 +164,12 @@ int matrix_command(Context& context, const Options& options) {
       Variables settings = context.variables;
       settings.set("CUDARedist_PLATFORM", platform->name);
       Context for_platform(Context::Caller::Command, settings, context.environment);
-      add_installed_toolkits(for_platform, request, matrix);
+      add_installed_toolkits(for_platform, request, !options.installed, matrix);
       for_platform.runner.save();
     }
   } else {
-    matrix = matrix_from_manifests(context, request, platforms, context.absolute(options.manifests),
+    matrix = matrix_from_manifests(context, request, platforms,
+                                   context.local_path(options.manifests, "--manifests"),
                                    options.all_patches);
   }
   print(stderr, left_out_text(matrix));

@@ -31,8 +31,8 @@ Request new_request(Context& context, std::string_view version, std::string_view
   Request request;
   request.range = VersionRange::parse(version);
   request.required = parse_components(components);
-  request.fetch = [&context](const std::string& order, const Request& asked) {
-    return fetch_toolkit(context, order, asked);
+  request.fetch = [&context](const std::string& order, const Request& asked, bool mend) {
+    return fetch_toolkit(context, order, asked, mend);
   };
   return request;
 }

@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "emit/cmake_results.h"
 #include "emit/report.h"
+#include "redist/cache.h"
 #include "select/bindings.h"
 #include "select/choose.h"
 
@@ -143,6 +144,7 @@ void ModuleCall::commit() {
   const bool fetched = !context.input("CUDARedist_FETCH").empty();
   if (memory.earlier_roots.empty() || fetched) remember_variables(!memory.earlier_roots.empty());
   share_component_roots();
+  Cache::note_use(inventory.toolkit().roots());
   view->update();
   if (memory.earlier_roots.empty()) {
     for (const std::string& note : resolution.notes) say("CUDARedist: " + note);

@@ -121,7 +121,11 @@ void add_archive_commands(CLI::App& app, Options& options) {
       ->check(CLI::IsMember({"list", "prune"}));
   cache.add_option("--older-than", options.older_than, "Only what has not been used for so long")
       ->type_name("DAYS")
-      ->check(CLI::Range(0, 100000).description(""));
+      ->check(CLI::Range(0, 100000).description(""))
+      // CLI11 would read 010 as octal.
+      ->transform([](std::string days) {
+        return days.erase(0, std::min(days.find_first_not_of('0'), days.size() - 1));
+      });
   cache.add_flag("--dry-run", options.dry_run, "Only show what prune would remove");
   cache.add_option("--cache-dir", options.cache_dir, "The cache to look at")->type_name("DIR");
 
@@ -135,7 +139,8 @@ void add_archive_commands(CLI::App& app, Options& options) {
       matrix.add_flag("--installed", options.installed, "One row for each toolkit on this machine");
   matrix.add_option("--manifests", options.manifests, "Read the manifests in this folder")
       ->type_name("DIR")
-      ->excludes(installed);
+      ->excludes(installed)
+      ->excludes("--root");
   matrix.add_flag("--all-patches", options.all_patches, "Not only the newest patch of each minor");
 }
 

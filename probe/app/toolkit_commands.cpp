@@ -26,6 +26,7 @@ Request request_of(Context& context, const Options& options) {
 Resolution resolve(Context& context, const Request& request, const Options& options) {
   Resolution resolution = choose(context, request);
   for (const std::string& note : resolution.notes) print(stderr, note + "\n");
+  if (resolution.chosen) Cache::note_use(resolution.chosen->toolkit().roots());
   if (!resolution.chosen) print(stderr, failure_text(resolution) + "\n");
   if (!resolution.chosen && options.json) print(stdout, candidates_json(resolution));
   return resolution;

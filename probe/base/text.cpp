@@ -44,6 +44,11 @@ bool contains(std::string_view text, std::string_view part) {
 
 bool is_digit(char character) { return character >= '0' && character <= '9'; }
 
+bool is_hex(std::string_view text, size_t digits) {
+  return text.size() == digits &&
+         text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+}
+
 std::string_view trim(std::string_view text) {
   const auto is_blank = [](char letter) {
     return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n';

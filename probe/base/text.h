@@ -16,6 +16,8 @@ bool starts_with(std::string_view text, std::string_view start);
 bool ends_with(std::string_view text, std::string_view end);
 bool contains(std::string_view text, std::string_view part);
 bool is_digit(char character);
+/// Whether `text` is exactly that many lower-case hexadecimal digits.
+bool is_hex(std::string_view text, size_t digits);
 
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);

@@ -95,6 +95,12 @@ std::string Context::absolute(std::string_view typed) const {
   return join_path(bases.empty() ? "/" : bases[0], path);
 }
 
+std::string Context::local_path(std::string_view typed, const std::string& what) const {
+  if (contains(typed, "://"))
+    throw UsageError(fmt::format("{} takes a path on this machine, not a URL.", what));
+  return absolute(typed);
+}
+
 Strings Context::path_list(std::string_view typed) const {
   const auto pieces = [this](std::string_view text, std::string_view separator) {
     const bool one_folder = contains(text, separator) && is_folder(absolute(text));

@@ -44,6 +44,8 @@ class Context {
   std::string input(const std::string& name) const;
   /// A typed path, cleaned and made absolute.
   std::string absolute(std::string_view typed) const;
+  /// The same for the input `what`. A URL is refused, and not repeated, as it may hold a password.
+  std::string local_path(std::string_view typed, const std::string& what) const;
   Strings path_list(std::string_view typed) const;
   /// The folders that hold this machine's system files and, in a cross build, the target's.
   Strings system_roots() const;

@@ -1,6 +1,8 @@
 #include "redist/cache.h"
 
 #include <chrono>
+#include <cstdlib>
+#include <ctime>
 
 #include "base/error.h"
 #include "base/files.h"
@@ -9,11 +11,7 @@ namespace cudaredist {
 namespace {
 
 constexpr size_t fingerprint_size = 16;
-
-bool is_hex(std::string_view name, size_t digits) {
-  return name.size() == digits &&
-         name.find_first_not_of("0123456789abcdef") == std::string_view::npos;
-}
+constexpr const char* count_record = "count.txt";
 
 std::uint64_t size_below(const std::string& folder) {
   std::uint64_t size = 0;
@@ -38,12 +36,35 @@ bool Cache::holds(const Archive& archive) const {
   return is_file(join_path(archive_folder(archive), entry_record));
 }
 
+void Cache::count_files(const Archive& archive) const {
+  const std::string entry = archive_folder(archive);
+  write_guarded_file(join_path(entry, count_record),
+                     std::to_string(files_below(join_path(entry, "files")).size()));
+}
+
+void Cache::drop_if_damaged(const Archive& archive) const {
+  const std::string entry = archive_folder(archive);
+  const size_t count = std::strtoul(read_file(join_path(entry, count_record)).c_str(), nullptr, 10);
+  if (files_below(join_path(entry, "files")).size() < count) remove(entry);
+}
+
+void Cache::note_use(const Strings& roots) {
+  constexpr std::int64_t hour = 3600;
+  for (const std::string& root : roots) {
+    const size_t files = root.find("/files", root.find("/v1/archives/"));
+    if (files == std::string::npos) continue;
+    const std::string record = join_path(root.substr(0, files), entry_record);
+    // Not every time, for an answer that wrote something cannot be replayed.
+    if (file_status(record).modified < std::time(nullptr) - hour) touch_file(record);
+  }
+}
+
 std::string Cache::use(const Archive& archive) const {
   const std::string entry = archive_folder(archive);
   const std::string files = join_path(entry, "files");
   require_guarded(entry);
   require_guarded(files);
-  touch_file(join_path(entry, entry_record));
+  note_use({files});
   const Strings names = list_folder(files);
   const bool one_top_folder = names.size() == 1 &&
                               !has(Strings{"bin", "include", "lib"}, names[0]) &&
@@ -105,13 +126,12 @@ std::vector<CacheEntry> Cache::entries() const {
   return found;
 }
 
-void Cache::remove(const CacheEntry& entry) const {
+void Cache::remove(const std::string& entry) const {
   // Out of sight first, so that a kill cannot leave half an entry that looks whole.
   const std::string work = make_work_folder();
-  const bool moved = rename_path(entry.path, join_path(work, "pruned"));
+  const bool moved = rename_path(entry, join_path(work, "pruned"));
   remove_tree(work);
-  if (!moved && !real_path(entry.path).empty())
-    throw Error(fmt::format("Cannot remove {}.", entry.path));
+  if (!moved && !real_path(entry).empty()) throw Error(fmt::format("Cannot remove {}.", entry));
 }
 
 }  // namespace cudaredist

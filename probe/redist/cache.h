@@ -22,8 +22,14 @@ class Cache {
   const std::string& folder() const { return folder_; }
   std::string archive_folder(const Archive& archive) const;
   bool holds(const Archive& archive) const;
+  /// Records how many files a new entry has.
+  void count_files(const Archive& archive) const;
+  /// Removes the entry if some of those have gone, as a cleaner of old files leaves it.
+  void drop_if_damaged(const Archive& archive) const;
   /// The unpacked archive's own top folder. Marks it as used.
   std::string use(const Archive& archive) const;
+  /// Marks as used the archives, of whichever cache, that `roots` lie in.
+  static void note_use(const Strings& roots);
   std::string manifest_file(const std::string& mirror, const std::string& product,
                             const std::string& label) const;
   /// Where the command keeps the view and stubs of the toolkit that `identity` names.
@@ -34,7 +40,7 @@ class Cache {
 
   /// Only what we made: other files in the folder are neither listed nor removed.
   std::vector<CacheEntry> entries() const;
-  void remove(const CacheEntry& entry) const;
+  void remove(const std::string& entry) const;
 
   static constexpr const char* entry_record = "entry.txt";
 

@@ -5,11 +5,6 @@
 #include "transfer_script.h"
 
 namespace cudaredist {
-namespace {
-
-constexpr const char* not_there = "is not there";
-
-}  // namespace
 
 Downloader::Downloader(Context& context)
     : context_(context),
@@ -76,17 +71,26 @@ Downloader::Job Downloader::manifest_job(const std::string& product,
 }
 
 Strings Downloader::gather_manifests(const std::string& product, const Strings& labels) {
+  // Beside the copies, which a warm configure still needs if this fails.
+  const std::string drafts = cache_.make_work_folder();
   std::vector<Job> jobs;
   for (const std::string& label : labels) {
-    if (!is_file(manifest_job(product, label).destination))
-      jobs.push_back(manifest_job(product, label));
+    jobs.push_back(manifest_job(product, label));
+    jobs.back().destination = join_path(drafts, file_name(jobs.back().destination));
   }
-  for (const std::string& error : transfer(jobs)) {
-    if (!error.empty() && !contains(error, not_there)) throw Error(error);
-  }
+  const Strings errors = transfer(jobs);
   Strings present;
-  for (const std::string& label : labels) {
-    if (is_file(manifest_job(product, label).destination)) present.push_back(label);
+  for (size_t index = 0; index < jobs.size(); ++index) {
+    const std::string copy = manifest_job(product, labels[index]).destination;
+    make_folders(parent_path(copy));
+    if (rename_path(jobs[index].destination, copy)) present.push_back(labels[index]);
+  }
+  remove_tree(drafts);
+  for (const std::string& error : errors) {
+    // An object store answers 403 for a file that it does not have.
+    const bool missing =
+        contains(error, not_there) || (!present.empty() && contains(error, "HTTP 403"));
+    if (!error.empty() && !missing) throw Error(error);
   }
   return present;
 }
@@ -98,9 +102,13 @@ Archives Downloader::manifest(const std::string& product, const std::string& lab
   const bool in_place = mirror_.is_folder() && is_file(job.source);
   if (!in_place && !is_file(job.destination)) {
     const std::string error = transfer({job})[0];
+    if (mirror_.is_folder() && !is_folder(mirror_.base))
+      throw Error(fmt::format("The mirror {} {}.", mirror_.base, folder_problem(mirror_.base)));
     if (contains(error, not_there)) {
-      throw Error(fmt::format("There is no {} {}: {}\nFix: check the release, and {}.", product,
-                              label, error, context_.input_name("MIRROR")));
+      throw Error(fmt::format(
+          "There is no {} {}: {}\nFix: check {}, and the release. That is the label in a "
+          "manifest's name, as in 12.9.1 or cudnn=9.14.0, not a package's own version.",
+          product, label, error, context_.input_name("MIRROR")));
     }
     if (!error.empty()) throw Error(error);
   }
@@ -138,10 +146,11 @@ void Downloader::announce(const std::vector<Job>& jobs) const {
   std::fputs(text.c_str(), stderr);
 }
 
-Strings Downloader::unpack(const Archives& archives) {
+Strings Downloader::unpack(const Archives& archives, bool mend) {
   std::vector<Job> jobs;
   Strings planned;
   for (const Archive& archive : archives) {
+    if (mend) cache_.drop_if_damaged(archive);
     if (cache_.holds(archive) || has(planned, archive.sha256)) continue;
     planned.push_back(archive.sha256);
     jobs.push_back({mirror_.location(archive.product, archive.relative_path),
@@ -155,7 +164,10 @@ Strings Downloader::unpack(const Archives& archives) {
   const Strings errors = transfer(jobs);
   Strings failures;
   for (size_t index = 0; index < jobs.size(); ++index) {
-    if (errors[index].empty()) continue;
+    if (errors[index].empty()) {
+      cache_.count_files(*jobs[index].archive);
+      continue;
+    }
     failures.push_back(errors[index]);
     // NVIDIA has regenerated a manifest in place, so our copy may be what is wrong.
     remove_tree(

@@ -5,6 +5,9 @@
 
 namespace cudaredist {
 
+/// In the error for a file that the mirror does not have.
+inline constexpr const char* not_there = "is not there";
+
 /// Brings manifests and archives from the mirror into the cache, by way of transfer.cmake.
 class Downloader {
  public:
@@ -12,10 +15,10 @@ class Downloader {
 
   /// Throws if the mirror has none, or a broken one.
   Archives manifest(const std::string& product, const std::string& label);
-  /// Gets several side by side. Returns the labels that the mirror has.
+  /// Gets several anew, side by side. Returns the labels that the mirror has.
   Strings gather_manifests(const std::string& product, const Strings& labels);
-  /// The root of each unpacked archive.
-  Strings unpack(const Archives& archives);
+  /// The root of each unpacked archive. With `mend`, damaged entries are fetched again.
+  Strings unpack(const Archives& archives, bool mend);
 
   const Mirror& mirror() const { return mirror_; }
 

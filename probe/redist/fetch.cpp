@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "redist/downloader.h"
+#include "redist/lock_file.h"
 #include "redist/plan.h"
 
 namespace cudaredist {
@@ -11,10 +12,12 @@ namespace {
 /// Picks archives from the lock file, and asks a manifest only for what that does not have.
 class Planner {
  public:
-  Planner(Downloader& downloader, Archives locked)
+  Planner(Downloader& downloader, Lock locked)
       : downloader_(downloader), locked_(std::move(locked)) {}
 
-  const Archives& locked() const { return locked_; }
+  const Lock& locked() const { return locked_; }
+  /// What the manifests have answered since.
+  const Lock& learned() const { return learned_; }
 
   const Archives& manifest(const std::string& product, const std::string& label) {
     if (manifests_.count(product) == 0) manifests_[product] = downloader_.manifest(product, label);
@@ -24,17 +27,34 @@ class Planner {
   std::optional<Archive> pick(const Wish& wish, const std::string& label, const Version& cuda) {
     const std::string product = wish.package->redist_product();
     Archives of_release;
-    for (const Archive& archive : locked_) {
+    for (const Archive& archive : locked_.archives) {
       if (archive.product == product && archive.release == label) of_release.push_back(archive);
     }
-    const Archive* archive = find_archive(of_release, wish, cuda);
-    if (archive == nullptr) archive = find_archive(manifest(product, label), wish, cuda);
-    return archive != nullptr ? std::optional(*archive) : std::nullopt;
+    if (const Archive* archive = find_archive(of_release, wish, cuda)) return *archive;
+    const std::string question =
+        fmt::format("{} {} {} {}", product, label, wish.name(), wish.platform->name);
+    if (wish.optional && has(locked_.absent, question)) return std::nullopt;
+
+    const Archives& listed = manifest(product, label);
+    const Archive* archive = find_archive(listed, wish, cuda);
+    if (archive == nullptr) {
+      learned_.absent.push_back(question);
+      return std::nullopt;
+    }
+    // With the builds for this major's other minors, or a job on one of those would take this one.
+    for (const Archive& build : listed) {
+      if (build.package == archive->package && build.platform == archive->platform &&
+          build.cuda.major_part() == archive->cuda.major_part()) {
+        learned_.archives.push_back(build);
+      }
+    }
+    return *archive;
   }
 
  private:
   Downloader& downloader_;
-  Archives locked_;
+  Lock locked_;
+  Lock learned_;
   std::map<std::string, Archives> manifests_;
 };
 
@@ -45,7 +65,7 @@ const Platform& platform_to_fetch(const Context& context, Planner& planner,
   for (const Platform* platform : target.platforms.size() > 1 ? target.platforms : listed) {
     const bool settled = !listed.empty() && !target.ambiguous;
     if (!settled &&
-        planner.pick({&package_named("cudart"), platform, false}, label, Version::parse(label)))
+        planner.pick({&package_named("cudart"), platform, true}, label, Version::parse(label)))
       listed.push_back(platform);
   }
   if (listed.size() > 1) {
@@ -56,29 +76,41 @@ const Platform& platform_to_fetch(const Context& context, Planner& planner,
   return listed.empty() ? target.platform() : *listed[0];
 }
 
-void extend_lock_file(const std::string& path, const Archives& used) {
+void extend_lock_file(const std::string& path, const Lock& learned) {
   // Read again, as another build may have added to it during the download.
-  Archives archives = read_lock_file(path);
-  const size_t before = archives.size();
-  for (const Archive& archive : used) {
-    const auto is_same = [&archive](const Archive& other) {
-      return other.release == archive.release && other.relative_path == archive.relative_path &&
-             other.product == archive.product;
+  Lock lock = read_lock_file(path);
+  if (lock.add(learned)) write_file(is_file(path) ? real_path(path) : path, lock_file_text(lock));
+}
+
+Strings unpack_or_explain(Downloader& downloader, const Archives& archives, const Lock& locked,
+                          bool mend) {
+  try {
+    return downloader.unpack(archives, mend);
+  } catch (const Error& error) {
+    if (!contains(error.what(), "SHA-256")) throw;
+    const auto is_named = [&](const Archive& archive) {
+      return contains(error.what(), archive.sha256);
     };
-    if (std::none_of(archives.begin(), archives.end(), is_same)) archives.push_back(archive);
+    throw Error(fmt::format(
+        "{}\nFix: {}", error.what(),
+        std::any_of(locked.archives.begin(), locked.archives.end(), is_named)
+            ? "that hash is the lock file's. Mend the mirror, or if you trust its new archive, "
+              "take "
+              "the entry out of the lock file."
+            : "run this again, which reads the manifest anew. If it stays, mend the mirror."));
   }
-  if (archives.size() != before)
-    write_file(is_file(path) ? real_path(path) : path, lock_file_text(archives));
 }
 
 }  // namespace
 
-Strings fetch_toolkit(Context& context, const std::string& order, const Request& request) {
+Strings fetch_toolkit(Context& context, const std::string& order, const Request& request,
+                      bool mend) {
   const FetchOrder parsed = FetchOrder::parse(order);
-  const std::string lock_file = context.absolute(context.input("CUDARedist_LOCK_FILE"));
+  const std::string lock_file =
+      context.local_path(context.input("CUDARedist_LOCK_FILE"), context.input_name("LOCK_FILE"));
   Downloader downloader(context);
-  Planner planner(downloader, lock_file.empty() ? Archives() : read_lock_file(lock_file));
-  const std::string cuda_label = parsed.cuda_label(planner.locked());
+  Planner planner(downloader, lock_file.empty() ? Lock() : read_lock_file(lock_file));
+  const std::string cuda_label = parsed.cuda_label(planner.locked().archives);
   const Version cuda = Version::parse(cuda_label);
   if (!request.range.accepts(cuda)) {
     throw Error(fmt::format("CUDARedist_FETCH names CUDA {}, but its {}.\nFix: fetch {}",
@@ -114,8 +146,8 @@ Strings fetch_toolkit(Context& context, const std::string& order, const Request&
     throw Error(join(unlisted, "\n") +
                 "\nFix: fetch another release; cudaredist matrix shows which have what.");
 
-  Strings roots = downloader.unpack(archives);
-  if (!lock_file.empty()) extend_lock_file(lock_file, archives);
+  Strings roots = unpack_or_explain(downloader, archives, planner.locked(), mend);
+  if (!lock_file.empty()) extend_lock_file(lock_file, planner.learned());
   for (std::string& root : roots) root = real_path(root);
   return roots;
 }

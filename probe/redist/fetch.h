@@ -5,6 +5,7 @@
 namespace cudaredist {
 
 /// Makes sure that the cache has what `order` and `request` need, and gives the archives' roots.
-Strings fetch_toolkit(Context& context, const std::string& order, const Request& request);
+Strings fetch_toolkit(Context& context, const std::string& order, const Request& request,
+                      bool mend);
 
 }  // namespace cudaredist

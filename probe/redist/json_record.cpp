@@ -76,8 +76,7 @@ void read_record(const JsonPlace& record, Archive& archive) {
         .fail(fmt::format("must stay inside its folder, but is '{}'", archive.relative_path));
   }
   archive.sha256 = lower_case(record.text("sha256", true));
-  if (archive.sha256.size() != 64 ||
-      archive.sha256.find_first_not_of("0123456789abcdef") != std::string::npos) {
+  if (!is_hex(archive.sha256, 64)) {
     record.at("sha256", record.value).fail("must be 64 hexadecimal digits");
   }
   const auto size = record.value.find("size");

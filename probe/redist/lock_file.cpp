@@ -1,3 +1,5 @@
+#include "redist/lock_file.h"
+
 #include <tuple>
 
 #include "base/files.h"
@@ -5,7 +7,25 @@
 
 namespace cudaredist {
 
-Archives parse_lock_file(std::string_view text, const std::string& name) {
+namespace {
+
+auto key_of(const Archive& archive) {
+  return std::tie(archive.product, archive.release, archive.relative_path);
+}
+
+}  // namespace
+
+bool Lock::add(const Lock& other) {
+  const size_t before = archives.size() + absent.size();
+  for (const Archive& archive : other.archives) {
+    const auto is_same = [&](const Archive& known) { return key_of(known) == key_of(archive); };
+    if (std::none_of(archives.begin(), archives.end(), is_same)) archives.push_back(archive);
+  }
+  for (const std::string& package : other.absent) add_unique(absent, package);
+  return archives.size() + absent.size() != before;
+}
+
+Lock parse_lock_file(std::string_view text, const std::string& name) {
   const Json document = parse_json_object(text, name);
   const JsonPlace top{document, name, ""};
   const auto format = document.find("format_version");
@@ -37,24 +57,28 @@ Archives parse_lock_file(std::string_view text, const std::string& name) {
     read_record(record, archive);
     archives.push_back(std::move(archive));
   }
-  return archives;
+  const Json absent = document.value("absent", Json::array());
+  const auto is_text = [](const Json& entry) { return entry.is_string(); };
+  if (!absent.is_array() || !std::all_of(absent.begin(), absent.end(), is_text))
+    top.at("absent", absent).fail("must be a list of strings");
+  return {std::move(archives), absent.get<Strings>()};
 }
 
-Archives read_lock_file(const std::string& path) {
+Lock read_lock_file(const std::string& path) {
   if (real_path(path).empty()) return {};
   const std::string text = read_json_text(path);
-  return unquote(text).empty() ? Archives() : parse_lock_file(text, path);
+  return unquote(text).empty() ? Lock() : parse_lock_file(text, path);
 }
 
-std::string lock_file_text(Archives archives) {
-  std::sort(archives.begin(), archives.end(), [](const Archive& left, const Archive& right) {
-    return std::tie(left.product, left.release, left.relative_path) <
-           std::tie(right.product, right.release, right.relative_path);
-  });
+std::string lock_file_text(Lock lock) {
+  std::sort(lock.archives.begin(), lock.archives.end(),
+            [](const Archive& left, const Archive& right) { return key_of(left) < key_of(right); });
+  std::sort(lock.absent.begin(), lock.absent.end());
   Json document;
   document["format_version"] = lock_format_version;
+  if (!lock.absent.empty()) document["absent"] = lock.absent;
   Json& listed = document["archives"] = Json::array();
-  for (const Archive& archive : archives) {
+  for (const Archive& archive : lock.archives) {
     Json entry;
     entry["product"] = archive.product;
     entry["release"] = archive.release;

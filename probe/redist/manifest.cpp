@@ -64,7 +64,9 @@ Archives parse_manifest(std::string_view text, const std::string& name) {
   const JsonPlace top{document, name, ""};
   Archive archive;
   archive.product = top.text("release_product", false);
-  if (archive.product.empty()) archive.product = product_in_path(name);
+  // cuBLASMp 0.1 calls itself "cublasmp-v0-1", but lies in cublasmp.
+  if (archive.product.empty() || starts_with(archive.product, product_in_path(name) + "-v"))
+    archive.product = product_in_path(name);
   archive.release = top.text("release_label", false);
   if (archive.release.empty()) archive.release = manifest_label(name);
 

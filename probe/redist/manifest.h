@@ -35,10 +35,4 @@ Archives read_manifest(const std::string& path);
 /// The "12.9.1" of ".../redistrib_12.9.1.json"; empty for any other name.
 std::string manifest_label(const std::string& path);
 
-inline constexpr int lock_format_version = 1;
-Archives parse_lock_file(std::string_view text, const std::string& name);
-/// Empty if there is no such file yet.
-Archives read_lock_file(const std::string& path);
-std::string lock_file_text(Archives archives);
-
 }  // namespace cudaredist

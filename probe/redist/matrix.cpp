@@ -38,7 +38,7 @@ ManifestReaders manifests_at_server(Downloader& downloader, const VersionRange& 
          range.accepts(release.version()) && patch <= Version::parse(release.newest).part(2);
          ++patch) {
       const std::string label = fmt::format("{}.{}", release.version().text(), patch);
-      if (Version::parse(label) >= Version{{11, 4, 2}}) labels.push_back(label);
+      if (Version::parse(label) >= oldest_fetchable) labels.push_back(label);
     }
   }
   const Strings present = downloader.gather_manifests("cuda", labels);
@@ -84,7 +84,14 @@ MatrixRow row_for(const Archives& listed, const Version& cuda, const Platform& p
   std::sort(hashes.begin(), hashes.end());
   row.cache_key =
       fmt::format("cudaredist-{}-{}-{}", row.cuda, row.platform, fingerprint(join(hashes, " ")));
-  row.cmake_variables["CUDARedist_FETCH"] = row.cuda;
+  // Under the override nothing else names the libraries. A comma needs no quotes in a shell.
+  Strings order{row.cuda};
+  for (const Component* component : components) order.emplace_back(component->name);
+  const bool only_compiler =
+      std::all_of(components.begin(), components.end(), [](const Component* component) {
+        return component->package_name == "nvcc" || component->package_name == "cudart";
+      });
+  row.cmake_variables["CUDARedist_FETCH"] = only_compiler ? row.cuda : join(order, ",");
   return row;
 }
 
@@ -122,9 +129,10 @@ Matrix matrix_from_manifests(Context& context, const Request& request,
     for (auto platform = platforms.rbegin(); platform != platforms.rend(); ++platform) {
       const std::string minor = fmt::format("{} {}", cuda.release().text(), (*platform)->name);
       if (!request.range.accepts(cuda) || (!all_patches && has(covered, minor))) continue;
-      if (cuda < Version{{11, 4, 2}}) {
-        matrix.left_out.push_back(
-            {cuda.text(), (*platform)->name, "manifests from before CUDA 11.4.2 have no toolkit"});
+      if (cuda < oldest_fetchable) {
+        matrix.left_out.push_back({cuda.text(), (*platform)->name,
+                                   fmt::format("manifests from before CUDA {} have no toolkit",
+                                               oldest_fetchable.text())});
         continue;
       }
       if (!listed) listed = reader->second();
@@ -144,9 +152,10 @@ Matrix matrix_from_manifests(Context& context, const Request& request,
   return matrix;
 }
 
-void add_installed_toolkits(Context& context, const Request& request, Matrix& matrix) {
+void add_installed_toolkits(Context& context, const Request& request, bool only_roots,
+                            Matrix& matrix) {
   if (context.target.platforms.empty()) return;
-  for (Candidate& candidate : installed_toolkits(context, request)) {
+  for (Candidate& candidate : installed_toolkits(context, request, only_roots)) {
     judge(candidate, request);
     if (!candidate.serves) {
       matrix.left_out.push_back({candidate.version_text(), context.target.platform().name,

@@ -37,7 +37,8 @@ Matrix matrix_from_manifests(Context& context, const Request& request,
                              const std::vector<const Platform*>& platforms,
                              const std::string& folder, bool all_patches);
 
-/// Adds the toolkits on this machine, for the context's platform.
-void add_installed_toolkits(Context& context, const Request& request, Matrix& matrix);
+/// Adds the toolkits on this machine, or only those in its roots, for the context's platform.
+void add_installed_toolkits(Context& context, const Request& request, bool only_roots,
+                            Matrix& matrix);
 
 }  // namespace cudaredist

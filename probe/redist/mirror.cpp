@@ -21,6 +21,27 @@ std::string percent_decoded(std::string_view text) {
   return decoded;
 }
 
+std::string path_of_file_url(std::string_view rest) {
+  if (starts_with(rest, "localhost/")) rest.remove_prefix(rest.find('/'));
+  return percent_decoded(rest.substr(host_is_windows && starts_with(rest, "/") ? 1 : 0));
+}
+
+/// People leave '/' and '?' unescaped in passwords, and a path may have an '@'. A wrong guess would
+/// show a secret, or send it to another host, so what comes before the last '@' must be no address.
+void require_certain_login(std::string_view login) {
+  const size_t end = login.find_first_of("/?#");
+  if (end == std::string_view::npos) return;
+  const std::string_view start = login.substr(0, end);
+  const std::string_view port = text_after(start, ":");
+  if (!contains(login, "@") && !starts_with(start, "[") &&
+      !std::all_of(port.begin(), port.end(), is_digit)) {
+    return;
+  }
+  throw UsageError(
+      "The mirror's URL does not show where its login ends.\nFix: in a login write / as %2F, ? as "
+      "%3F and # as %23; in a path or query write @ as %40.");
+}
+
 }  // namespace
 
 std::string Mirror::location(const std::string& product, const std::string& relative_path) const {
@@ -32,7 +53,7 @@ Mirror mirror_of(const Context& context) {
   const std::string typed = context.input("CUDARedist_MIRROR");
   if (typed.empty()) return {"https://developer.download.nvidia.com/compute", {}, {}};
   if (!contains(typed, "://")) {
-    if (contains(typed, "@") && !is_folder(context.absolute(typed))) {
+    if (typed.find_first_of("@?") != std::string::npos && !is_folder(context.absolute(typed))) {
       throw UsageError("The mirror is no folder, and a URL must start with https:// or http://.");
     }
     return {context.absolute(typed), {}, {}};
@@ -40,26 +61,15 @@ Mirror mirror_of(const Context& context) {
 
   const std::string scheme = lower_case(typed.substr(0, typed.find("://")));
   std::string_view rest = text_after(typed, "://");
-  if (scheme == "file")
-    return {context.absolute(
-                percent_decoded(rest.substr(host_is_windows && starts_with(rest, "/") ? 1 : 0))),
-            {},
-            {}};
+  if (scheme == "file") return {context.absolute(path_of_file_url(rest)), {}, {}};
   if (scheme != "https" && scheme != "http")
     throw UsageError("The mirror must be a folder, or a URL that starts with https:// or http://.");
 
   Mirror mirror;
-  // The last '@', since people leave '/', '?' and '@' unescaped in passwords. A path may have one
-  // too.
-  const size_t at = rest.rfind('@');
-  const std::string_view authority = rest.substr(0, rest.find('/'));
-  const std::string_view after_colon = text_after(authority, ":");
-  const bool plain_host =
-      !contains(authority, "@") && std::all_of(after_colon.begin(), after_colon.end(), is_digit);
-  if (at != std::string_view::npos && !plain_host) {
-    const size_t end = contains(authority, "@") ? authority.rfind('@') : at;
-    mirror.credentials = percent_decoded(rest.substr(0, end));
-    rest.remove_prefix(end + 1);
+  if (const size_t at = rest.rfind('@'); at != std::string_view::npos) {
+    require_certain_login(rest.substr(0, at));
+    mirror.credentials = percent_decoded(rest.substr(0, at));
+    rest.remove_prefix(at + 1);
   }
   mirror.query = rest.substr(std::min(rest.find('?'), rest.size()));
   mirror.base = fmt::format("{}://{}", scheme, clean_path(rest.substr(0, rest.find('?'))));

@@ -34,6 +34,17 @@ void add_product(FetchOrder& order, const std::string& name, const std::string& 
   add_unique(order.components, &component);
 }
 
+/// Also takes the names that manifests have, such as cuda_nvrtc.
+const Component& component_or_package(const std::string& name) {
+  for (const Component& component : all_components()) {
+    if (find_component(name) == nullptr && !component.is(Component::Internal) &&
+        has(split(component.package().archives, " "), name)) {
+      return component;
+    }
+  }
+  return component_typed(name);
+}
+
 /// With the optional needs that a link or a product's first call would miss.
 Components with_useful_needs(const Components& wanted, int cuda_major) {
   Components all = wanted;
@@ -47,16 +58,23 @@ Components with_useful_needs(const Components& wanted, int cuda_major) {
 
 }  // namespace
 
+std::string Wish::name() const {
+  const std::string_view keys = package->archives;
+  return std::string(keys.empty() ? package->name : keys.substr(0, keys.find(' ')));
+}
+
 FetchOrder FetchOrder::parse(std::string_view typed) {
   FetchOrder order;
+  Strings names;
   for (const std::string& entry : split(unquote(typed), ";, ")) {
     std::string word = lower_case(unquote(entry));
     if (starts_with(word, "cuda=")) word.erase(0, 5);
+    if (starts_with(word, "v") && Version::parse(word.substr(1)).known()) word.erase(0, 1);
     const size_t equals = word.find('=');
     if (equals != std::string::npos) {
       add_product(order, word.substr(0, equals), word.substr(word.rfind('=') + 1));
     } else if (word.empty() || !is_digit(word[0])) {
-      add_unique(order.components, &component_typed(word));
+      names.push_back(word);
     } else if (order.cuda.known() || !Version::parse(word).known()) {
       throw UsageError(fmt::format("'{}' must name one CUDA release, such as 12.9.1.", typed));
     } else {
@@ -66,6 +84,19 @@ FetchOrder FetchOrder::parse(std::string_view typed) {
   if (!order.cuda.known())
     throw UsageError(
         fmt::format("'{}' names no CUDA release. Write it like 12.9.1;cudnn=9.14.0.", typed));
+  if (order.cuda.parts.size() > 1 && order.cuda < oldest_fetchable.first(order.cuda.parts.size())) {
+    throw UsageError(fmt::format("CUDA {} cannot be fetched: NVIDIA's archives start with {}.",
+                                 order.cuda.text(), oldest_fetchable.text()));
+  }
+  for (const std::string& name : names) {
+    const Component& component = component_or_package(name);
+    const Package& package = component.package();
+    if (package.is_product() && order.products.count(package.redist_product()) == 0) {
+      throw UsageError(fmt::format(
+          "{0} is released apart from CUDA. Name its release, as in {0}=RELEASE.", package.name));
+    }
+    add_unique(order.components, &component);
+  }
   return order;
 }
 
@@ -141,8 +172,7 @@ const Archive* find_archive(const Archives& listed, const Wish& wish, const Vers
 std::string why_not_listed(const Archives& listed, const Wish& wish, const Version& cuda) {
   Strings platforms;
   Strings variants;
-  std::string name(wish.package->archives.substr(0, wish.package->archives.find(' ')));
-  if (name.empty()) name = wish.package->name;
+  const std::string name = wish.name();
   for (const Archive& archive : listed) {
     if (!is_of(archive, wish)) continue;
     add_unique(platforms, archive.platform);

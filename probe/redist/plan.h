@@ -8,6 +8,9 @@
 
 namespace cudaredist {
 
+/// Older manifests have neither hashes nor a whole toolkit.
+inline const Version oldest_fetchable{{11, 4, 2}};
+
 /// What CUDARedist_FETCH says: "12.9.1;cublas;cudnn=9.14.0".
 struct FetchOrder {
   Version cuda;
@@ -26,6 +29,9 @@ struct Wish {
   const Package* package;
   const Platform* platform;
   bool optional;
+
+  /// Its usual key in a manifest.
+  std::string name() const;
 };
 
 /// The packages that hold these components and what they need: tools for `host`, the rest for

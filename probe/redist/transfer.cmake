@@ -80,6 +80,10 @@ function(download url file)
       string(REPLACE "\"" "" reason "${reason}")
       set(error "could not be downloaded: ${reason}.")
       if(code EQUAL 60) # An untrusted certificate does not pass with time.
+        string(
+          APPEND error
+          "\nFix: if it is from your own authority, name that with SSL_CERT_FILE."
+        )
         break()
       endif()
     endif()
@@ -184,7 +188,7 @@ function(check_members listing)
     set(type "${CMAKE_MATCH_1}")
     set(member "${CMAKE_MATCH_3}")
     set(checked "${line}")
-    if(type STREQUAL "l" AND member MATCHES "^(.+) -> ((\\.\\./)*)(.+)$")
+    if(type STREQUAL "l" AND member MATCHES "^(.+) -> ((\\.\\.?/)*)(.+)$")
       # A link may climb only first, and no higher than it is deep.
       set(member "${CMAKE_MATCH_1}")
       set(climb "${CMAKE_MATCH_2}")
@@ -225,13 +229,17 @@ function(unpack file entry)
     file(SIZE "${file}" received)
     set(error "has the SHA-256 ${actual}, but must have ${sha256}.")
     if(received LESS size)
-      string(APPEND error " Only ${received} of ${size} bytes were stored. Is the disk full?")
+      string(
+        APPEND error
+        " It has only ${received} of ${size} bytes: the mirror's file is cut short, or the disk is full."
+      )
     endif()
     set(error "${error}" PARENT_SCOPE)
     return()
   endif()
   # CMake's tar follows ".." and links wherever they lead, so look before unpacking.
-  set(ENV{LC_TIME} C)
+  # That locale gives English dates, and can spell every name.
+  set(ENV{LC_ALL} C.UTF-8)
   execute_process(
     COMMAND "${CMAKE_COMMAND}" -E tar tvf "${file}"
     OUTPUT_VARIABLE listing

@@ -151,6 +151,12 @@ std::string install_advice(Inventory& inventory, const Components& components) {
     }
   }
 
+  const std::string order = context.input("CUDARedist_FETCH");
+  for (const Component* component : needed) {
+    const Package& package = component->package();
+    if (is_on(order) && package.is_product() && !package.archives.empty())
+      return fmt::format("add {}=RELEASE to what is fetched, which is now {}", package.name, order);
+  }
   std::string advice = manager_advice(inventory, needed, cuda);
   if (!advice.empty()) return advice;
   for (const Component* component : needed) {

@@ -94,12 +94,21 @@ Candidates fetched_candidates(Context& context, const Request& request, Search& 
     judge(candidate, request);
     if (candidate.serves && candidate.inventory->missing(request.optional).empty()) return before;
   }
-  Strings roots = request.fetch(bindings.fetch.value, request);
-  context.places.clear();  // Some that were missing are there now.
-  for (const std::string& root : held) add_unique(roots, root);
-  Candidates candidates = search.in_roots(bindings.fetch.name, roots);
-  if (candidates.size() > 1) candidates.resize(1);
-  return candidates;
+  const auto fetch = [&](bool mend) {
+    Strings roots = request.fetch(bindings.fetch.value, request, mend);
+    context.places.clear();  // Some that were missing are there now.
+    for (const std::string& root : held) add_unique(roots, root);
+    Candidates candidates = search.in_roots(bindings.fetch.name, roots);
+    if (candidates.size() > 1) candidates.resize(1);
+    return candidates;
+  };
+  // Counting the cache's files takes longer than a warm configure, so that waits for a reason.
+  if (context.caller == Context::Caller::Module) {
+    Candidates candidates = fetch(false);
+    if (!candidates.empty()) judge(candidates[0], request);
+    if (!candidates.empty() && candidates[0].serves) return candidates;
+  }
+  return fetch(true);
 }
 
 /// For a compiler that comes alone, as Nix's does: the lists that may have the rest.
@@ -237,12 +246,12 @@ std::string variables_fingerprint(Context& context, const Request& request) {
 
 std::string environment_fingerprint(const Context& context) {
   Strings values;
-  for (const char* name :
-       {"CUDARedist_ROOT", "CUDAToolkit_ROOT", "CUDARedist_FETCH", "CUDACXX", "CMAKE_PREFIX_PATH",
-        "VIRTUAL_ENV", "CONDA_PREFIX", "CUDA_PATH", "CUDA_HOME", "PATH"}) {
+  for (const char* name : {"CUDARedist_ROOT", "CUDAToolkit_ROOT", "CUDACXX", "CMAKE_PREFIX_PATH",
+                           "VIRTUAL_ENV", "CONDA_PREFIX", "CUDA_PATH", "CUDA_HOME", "PATH"}) {
     values.push_back(context.environment.get(name));
   }
-  return fingerprint(join(values, "\n"));
+  // Kept apart, since what a new order would give cannot be asked without downloading it.
+  return fingerprint(join(values, "\n")) + fingerprint(context.environment.get("CUDARedist_FETCH"));
 }
 
 }  // namespace cudaredist

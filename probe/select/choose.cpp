@@ -186,7 +186,8 @@ Resolution choose_by(Context& context, const Request& request, const Bindings& b
 std::string environment_points_at(Context& context, const Request& request, const Toolkit& kept) {
   const Bindings bindings = bindings_in_environment(context, request);
   if (bindings.fetch) {
-    return contains(bindings.fetch.value, kept.cuda().text())
+    return ends_with(request.memory.environment,
+                     fingerprint(context.environment.get("CUDARedist_FETCH")))
                ? ""
                : "CUDARedist_FETCH=" + bindings.fetch.value;
   }
@@ -255,11 +256,13 @@ Resolution choose(Context& context, const Request& request) {
   return resolution;
 }
 
-Candidates installed_toolkits(Context& context, const Request& request) {
+Candidates installed_toolkits(Context& context, const Request& request, bool only_roots) {
   Search search(context, request);
   Candidates all;
   append(all, search.in_roots("root", context.path_list(context.input("CUDARedist_ROOT"))));
-  for (const SearchStep& step : search.steps()) append(all, step());
+  for (const SearchStep& step : search.steps()) {
+    if (!only_roots) append(all, step());
+  }
   std::unordered_set<std::string> seen;
   const auto is_repeat = [&seen](const Candidate& candidate) {
     return !candidate.inventory || !seen.insert(identity(candidate)).second;

@@ -9,6 +9,6 @@ namespace cudaredist {
 Resolution choose(Context& context, const Request& request);
 
 /// Every toolkit that the search would meet, not yet judged.
-Candidates installed_toolkits(Context& context, const Request& request);
+Candidates installed_toolkits(Context& context, const Request& request, bool only_roots = false);
 
 }  // namespace cudaredist

@@ -49,8 +49,9 @@ struct Request {
   /// Judge the candidates after the winner too.
   bool judge_all = false;
   Memory memory;
-  /// Downloads what CUDARedist_FETCH names and gives the roots.
-  std::function<Strings(const std::string& releases, const Request& request)> fetch;
+  /// Downloads what CUDARedist_FETCH names and gives the roots. With `mend`, it also looks for
+  /// files that have gone from the cache.
+  std::function<Strings(const std::string& releases, const Request& request, bool mend)> fetch;
 
   Components wanted() const;
   bool asks_for(std::string_view name) const { return has(required, &component_named(name)); }

@@ -9,6 +9,7 @@
 #include "discover/inventory.h"
 #include "discover/project.h"
 #include "emit/driver_stub.h"
+#include "redist/lock_file.h"
 #include "redist/plan.h"
 
 #ifndef PARSER
@@ -59,9 +60,9 @@ void fuzz(std::string_view parser, const std::string& input) {
   if (parser == "survey") read_project("NAME=a\x1fLINK_LIBRARIES=" + input);
   if (parser == "manifest") check_archives(parse_manifest(input, "/cuda/redistrib_1.json"));
   if (parser == "lock_file") {
-    const Archives archives = parse_lock_file(input, "lock");
-    check_archives(archives);
-    require(parse_lock_file(lock_file_text(archives), "lock").size() == archives.size());
+    const Lock lock = parse_lock_file(input, "lock");
+    check_archives(lock.archives);
+    require(parse_lock_file(lock_file_text(lock), "lock").archives.size() == lock.archives.size());
   }
 }
 

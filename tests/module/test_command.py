@@ -55,11 +55,16 @@ def test_json_follows_the_schema(machine, root, line, definition, status):
         ("doctor --binary /etc/passwd", "is neither an ELF nor a PE file"),
         ("run", "Give a command after '--'"),
         ("fetch cudnn=9.1.0", "names no CUDA release"),
+        ("fetch latest", "names no CUDA release"),
+        ("fetch 11.2", "NVIDIA's archives start with 11.4.2."),
+        ("manifest http://me:secret@localhost/a.json", "takes a path on this machine, not a URL."),
+        ("matrix --manifests http://me:secret@localhost", "takes a path on this machine"),
     ],
 )
 def test_wrong_usage(machine, line, message):
     result = machine.cudaredist(*line.split(), status=2)
     assert message in result.stderr
+    assert "secret" not in result.stderr
     assert result.stdout == ""
 
 

@@ -1,9 +1,7 @@
 """Downloads, from a folder or from a server of our own on loopback."""
 
 import json
-import os
 import shutil
-import time
 from pathlib import Path
 
 import pytest
@@ -35,6 +33,18 @@ def server(machine, mirror):
 
 def packages(server):
     return sorted(path.split("/")[3] for path in server.requests if path.endswith(".xz"))
+
+
+def add_cudnn(mirror, *variants):
+    for variant in variants:
+        mirror.pack(
+            "9.14.0",
+            "cudnn",
+            "9.14.0.64",
+            lambda top: made_up.add_library(top, "cudnn", "9.14"),
+            product="cudnn",
+            variant=variant,
+        )
 
 
 def test_only_what_is_needed_and_then_nothing(machine, server):
@@ -76,15 +86,7 @@ def test_with_the_override(machine, mirror):
 
 
 def test_a_product_comes_in_the_toolkits_variant(machine, mirror):
-    for variant in ("cuda11", "cuda12"):
-        mirror.pack(
-            "9.14.0",
-            "cudnn",
-            "9.14.0.64",
-            lambda top: made_up.add_library(top, "cudnn", "9.14"),
-            product="cudnn",
-            variant=variant,
-        )
+    add_cudnn(mirror, "cuda11", "cuda12")
     found = machine.json("fetch", "12.9.1", "cudnn=9.14.0", "--components", "nvcc")
     assert "_cuda12-archive/lib/libcudnn.so" in found["components"]["cudnn"]["path"]
     again = machine.json("find", "--components", "nvcc,cudnn", "--root", found["view_dir"])
@@ -117,6 +119,50 @@ def test_with_a_lock_file_a_changed_manifest_changes_nothing(machine, mirror, sa
     assert [entry["version"] for entry in json.loads(lock.read_text())["archives"]] == [
         "12.9.86"
     ] * 3 + ["12.9.99"]
+
+
+def test_a_shared_lock_file_gives_each_minor_its_own_variant(machine, mirror):
+    mirror.add_made_up_release("12.4.1", "12.4.131")
+    add_cudnn(mirror, "cuda12.0", "cuda12.9")
+    for release, variant in (("12.9.1", "12.9"), ("12.4.1", "12.0")):
+        found = machine.json("fetch", release, "cudnn=9.14.0", "--lock-file", "lock")
+        assert f"_cuda{variant}-archive/" in found["components"]["cudnn"]["path"]
+
+
+def test_an_optional_package_that_was_absent_stays_so(machine, mirror):
+    body = 'find_package(CUDARedist REQUIRED OPTIONAL_COMPONENTS cufft)\nmessage("<${CUDARedist_cufft_FOUND}>")'
+    project = machine.project(body, "NONE")
+    options = ("--fresh", "-DCUDARedist_FETCH=12.9.1", "-DCUDARedist_LOCK_FILE=lock")
+    assert "<FALSE>" in project.configure(*options)
+    mirror.pack(
+        "12.9.1", "libcufft", "11.4.1", lambda top: made_up.add_library(top, "cufft", "11.4")
+    )
+    assert "<FALSE>" in project.configure(*options)
+    assert "<TRUE>" in project.configure(*options[:2])
+
+
+def test_a_product_is_never_dropped_in_silence(machine, mirror):
+    add_cudnn(mirror, "cuda12")
+    project = machine.project("find_package(CUDARedist REQUIRED)", "NONE")
+    project.configure(env={"CUDARedist_FETCH": "12.9.1"})
+    assert "now points" not in project.configure(
+        env={"CUDARedist_FETCH": "12.9.1", "CUDA_HOME": "/"}
+    )
+    assert "now points at CUDARedist_FETCH=12.9.1;cudnn=9.14.0;" in project.configure(
+        env={"CUDARedist_FETCH": "12.9.1;cudnn=9.14.0"}
+    )
+    assert "as in cudnn=RELEASE." in project.configure("-DCUDARedist_FETCH=12.9.1;cudnn", status=1)
+    result = machine.cudaredist("fetch", "12.9.1", "--components", "cudnn", status=1)
+    assert "Fix: add cudnn=RELEASE to what is fetched" in result.stderr
+
+
+def test_an_order_as_people_type_it(machine, mirror):
+    assert machine.json("fetch", "v12.9.1", "cuda_nvrtc") == machine.json(
+        "fetch", "12.9.1", "nvrtc"
+    )
+    result = machine.cudaredist("fetch", "12.9.1", "--mirror", "nowhere", status=1)
+    assert result.stderr == f"The mirror {machine.folder}/nowhere does not exist.\n"
+    assert machine.json("fetch", "12.9", "--mirror", f"file://localhost{mirror.folder}")["found"]
 
 
 def test_a_file_that_is_no_lock_file_is_left_alone(machine, mirror):
@@ -191,42 +237,3 @@ def test_a_proxy_is_honoured(machine, mirror, server):
         machine.cudaredist("fetch", "12.9.1", env={"http_proxy": proxy.url})
     assert server.requests == []
     assert proxy.requests[0] == f"{server.url}/cuda/redist/redistrib_12.9.1.json"
-
-
-def test_prune_deletes_only_what_was_made(machine, mirror):
-    machine.cudaredist("fetch", "12.9.1")
-    mine = [
-        write(machine.cache / name, "mine")
-        for name in (
-            "notes",
-            "v1/archives/notes",
-            f"v1/archives/{'f' * 64}/notes",
-            "v1/manifests/a.json",
-        )
-    ]
-    entries = machine.json("cache")["entries"]
-    assert sorted(entry["kind"] for entry in entries) == ["archive"] * 3 + ["manifest", "view"]
-    os.utime(Path(entries[0]["path"], "entry.txt"), (0, time.time() - 40 * 86400))
-    assert len(machine.json("cache", "prune", "--dry-run")["entries"]) == 5
-    assert [
-        entry["path"] for entry in machine.json("cache", "prune", "--older-than", "30")["entries"]
-    ] == [entries[0]["path"]]
-    assert len(machine.json("cache", "prune")["entries"]) == 4
-    assert machine.json("cache")["entries"] == []
-    assert all(path.read_text() == "mine" for path in mine)
-
-
-def test_a_build_fetches_again_what_was_pruned(machine, mirror):
-    project = machine.project(APP, files={"main.c": made_up.PRINT_VERSIONS})
-    project.configure("-DCUDARedist_FETCH=12.9.1")
-    machine.cudaredist("cache", "prune")
-    project.build()
-    assert project.run("app") == "12090 12090\n"
-
-
-def test_an_entry_that_others_can_write_is_not_trusted(machine, mirror):
-    machine.cudaredist("fetch", "12.9.1")
-    next(machine.cache.glob("v1/archives/*")).chmod(0o777)
-    assert (
-        "Another user could have written" in machine.cudaredist("fetch", "12.9.1", status=1).stderr
-    )

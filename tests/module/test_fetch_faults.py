@@ -90,6 +90,21 @@ def test_a_wrong_hash_leaves_nothing_behind(machine, mirror, server):
     assert_whole(machine)
 
 
+def test_a_wrong_hash_says_where_the_right_one_is_from(machine, mirror, server):
+    machine.cudaredist("fetch", "12.9.1", "--lock-file", "lock")
+    mirror.pack(
+        "12.9.1", "cuda_nvrtc", "12.9.86", lambda top: made_up.add_library(top, "nvrtc", "12.8")
+    )
+    assert "Fix: run this again" in machine.cudaredist("fetch", "12.9.1", "nvrtc", status=1).stderr
+    machine.cudaredist("fetch", "12.9.1", "nvrtc")
+
+    machine.cudaredist("cache", "prune")
+    mirror.archive("cuda_nvcc").write_bytes(b"a pointer to the real file")
+    said = machine.cudaredist("fetch", "12.9.1", "--lock-file", "lock", status=1).stderr
+    assert "the mirror's file is cut short" in said
+    assert "Fix: that hash is the lock file's." in said
+
+
 def test_a_kill_at_any_point(machine, server):
     server.rate = 8e6
     started = time.monotonic()
@@ -155,6 +170,7 @@ FILE, LINK, HARD = tarfile.REGTYPE, tarfile.SYMTYPE, tarfile.LNKTYPE
         ],
         [("top/here", LINK, ".."), ("top/up", LINK, "here/..")],
         [("top/hard", HARD, "{}/mirror/cuda/redist/redistrib_12.9.1.json")],
+        [("top/out", LINK, "./.././../..")],
         [("top/pipe", tarfile.FIFOTYPE, "")],
         [("top/a\nb/../../../escaped", FILE, "")],
     ],
@@ -178,6 +194,8 @@ def test_zip_archives_and_harmless_links_unpack(machine, mirror):
         ("top/lib/a b;[c", FILE, ""),
         ("top/lib64", LINK, "lib"),
         ("top/bin/a", LINK, "../lib/a"),
+        ("top/bin/b", LINK, "./../lib/a"),
+        ("top/doc/caf\u00e9", FILE, ""),
         ("top/lib/h", HARD, "top/lib/a b;[c"),
     ]
     mirror.publish(
@@ -195,7 +213,7 @@ def test_zip_archives_and_harmless_links_unpack(machine, mirror):
         mirror.folder,
         "--components",
     )
-    assert machine.json(*command, "good,links")["archives"][0]["features"]["executables"] == [
-        "bin/tool.exe"
-    ]
+    assert machine.json(*command, "good,links", env={"LC_ALL": "C"})["archives"][0]["features"][
+        "executables"
+    ] == ["bin/tool.exe"]
     assert "leaves its folder" in machine.cudaredist(*command, "bad", status=1).stderr

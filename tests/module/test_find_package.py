@@ -89,7 +89,7 @@ def test_required_stops_with_the_reason_and_the_fix(machine, cuda):
             "The probe /bin/false gave no answer (1).",
         ),
         ("", ["-DCUDARedist_PROBE_EXECUTABLE=/no/probe"], "The probe /no/probe gave no answer"),
-        ("", ["-DCUDARedist_FETCH=12.9.1"], "There is no cuda 12.9.1"),
+        ("", ["-DCUDARedist_FETCH=12.9.1"], "no-mirror does not exist"),
         ("", ["-DCUDARedist_ROOT=/a ${b} [c; d"], "/a ${b} [c (CUDARedist_ROOT) does not exist"),
     ],
 )

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from support import made_up
-from support.machine import SOURCE, write
+from support.machine import OVERRIDE, SOURCE, write
 from support.mirror import Mirror, serve
 
 MANIFEST = SOURCE / "tests/fuzz/manifest.json"
@@ -27,6 +27,18 @@ def test_the_table_and_its_filters(machine):
         "manifest", MANIFEST, "--platform", "linux-x86_64", "--cuda", "11", status=1
     )
     assert result.stderr == f"{MANIFEST} lists no CUDA 11 build, only CUDA 12 and CUDA 13.1.\n"
+
+
+@pytest.mark.parametrize(
+    ("option", "names", "complaint"),
+    [
+        ("--components", "TOOL,tol", "lists no tol"),
+        ("--platform", "x86_64,windws", "lists nothing for windws"),
+    ],
+)
+def test_a_typo_in_a_list_is_an_error(machine, option, names, complaint):
+    assert complaint in machine.cudaredist("manifest", MANIFEST, option, names, status=1).stderr
+    assert machine.json("manifest", MANIFEST, option, names.split(",")[0])["archives"]
 
 
 def test_a_manifest_from_a_windows_editor(machine):
@@ -106,6 +118,32 @@ def test_a_server_is_asked_for_the_known_releases(machine, mirror):
         matrix = machine.json("matrix", "--cuda", "12.4...12.9", "--mirror", server.url)
     assert [row["cuda"] for row in matrix["rows"]] == ["12.4.1", "12.9.1"]
     assert [entry["cuda"] for entry in matrix["left_out"]] == ["12.5.1", "12.6.3", "12.8.1"]
+
+
+def test_a_servers_manifests_are_read_anew_and_403_means_missing(machine, mirror):
+    with serve(mirror.folder) as server:
+        command = ("matrix", "--cuda", "=12.9", "--mirror", server.url)
+        (before,) = machine.json(*command)["rows"]
+        mirror.add_made_up_release("12.9.1", "12.9.99")
+        server.faults["12.9.0"] = [403]
+        (after,) = machine.json(*command)["rows"]
+        assert after["cache_key"] != before["cache_key"]
+        server.faults["redistrib"] = [403, 403]
+        assert "was refused (HTTP 403)" in machine.cudaredist(*command, status=1).stderr
+
+
+def test_a_rows_arguments_bring_its_libraries_under_the_override(machine, mirror):
+    (row,) = machine.json("matrix", "--cuda", "=12.9", "--components", "nvrtc")["rows"]
+    project = machine.project(
+        "find_package(CUDAToolkit REQUIRED)\nget_target_property(file CUDA::nvrtc LOCATION)"
+    )
+    assert "Found CUDAToolkit" in project.configure(OVERRIDE, *row["cmake_args"].split())
+
+
+def test_roots_alone_make_the_rows(machine):
+    named, other = (made_up.toolkit(machine.folder / name) for name in ("named", "other"))
+    (row,) = machine.json("matrix", "--root", named, env={"CUDA_HOME": other})["rows"]
+    assert row["cmake_args"].endswith(f"-DCUDARedist_ROOT={named}")
 
 
 def test_each_format_is_what_its_service_reads(machine, mirror):

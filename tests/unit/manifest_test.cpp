@@ -1,4 +1,5 @@
 #include "catch.h"
+#include "redist/lock_file.h"
 #include "redist/mirror.h"
 #include "redist/plan.h"
 
@@ -92,7 +93,8 @@ TEST_CASE("A broken manifest's error names the file and the key") {
 }
 
 TEST_CASE("Lock files survive the trip, also through a Windows editor") {
-  const std::string text = lock_file_text(with_platform("cudnn", record("c_cuda12.tar.xz")));
+  const std::string text =
+      lock_file_text({with_platform("cudnn", record("c_cuda12.tar.xz")), {"a b"}});
   CHECK(lock_file_text(parse_lock_file("\xEF\xBB\xBF" + replace_all(text, "\n", "\r\n"), "l")) ==
         text);
   CHECK(error_of([&] {
@@ -133,7 +135,15 @@ TEST_CASE("A mirror's secrets are kept apart from its address") {
   };
   CHECK(parts("https://me:p%40ss@localhost/m/?token=t") == "https://localhost/m me:p@ss ?token=t");
   CHECK(parts("HTTP://me:a/b?c@localhost:8/m") == "http://localhost:8/m me:a/b?c ");
-  CHECK(parts("'http://localhost:8/a@b'") == "http://localhost:8/a@b  ");
+  CHECK(parts("http://me@corp:p@ss@localhost") == "http://localhost me@corp:p@ss ");
+  CHECK(parts("'http://localhost:8/a%40b'") == "http://localhost:8/a%40b  ");
+  for (const char* url :
+       {"http://me:2024/SECRET@localhost", "http://me@corp:a/SECRET@localhost",
+        "http://me:p@ss/SECRET@localhost", "http://to/SECRET@localhost", "localhost/?t=SECRET"}) {
+    const std::string error = error_of([&] { parts(url); });
+    CHECK(starts_with(error, "The mirror"));
+    CHECK(!contains(error, "SECRET"));
+  }
 }
 
 }  // namespace cudaredist
