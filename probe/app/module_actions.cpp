@@ -152,13 +152,17 @@ void prepare(ModuleCall& call) {
   emit_finder_hints(call.script, *call.view);
 }
 
-void add_cuda_flags(ModuleCall& call, const std::string& flags) {
+void add_cuda_flags(ModuleCall& call, const std::string& flags, bool enabling) {
+  const auto with_flags = [&flags](const std::string& others) {
+    return contains(others, flags) ? others : others + " " + flags;
+  };
+  const std::string& inherited = call.context.environment.get("CUDAFLAGS");
+  // check_language() tries the compiler in a child, which gets only the environment.
+  if (!enabling) return call.script.set_environment("CUDAFLAGS", trim(with_flags(inherited)));
   const std::string& present = call.variable("CMAKE_CUDA_FLAGS");
   if (contains(present, flags)) return;
-  const std::string all = present.empty() ? join({call.context.environment.get("CUDAFLAGS"),
-                                                  call.variable("CMAKE_CUDA_FLAGS_INIT"), flags},
-                                                 " ")
-                                          : present + " " + flags;
+  const std::string all = with_flags(
+      present.empty() ? inherited + " " + call.variable("CMAKE_CUDA_FLAGS_INIT") : present);
   call.script.call("set", "CMAKE_CUDA_FLAGS", trim(all),
                    " CACHE STRING \"Flags used by the CUDA compiler\" FORCE");
   call.script.call("set", "CMAKE_CUDA_FLAGS", trim(all), " PARENT_SCOPE");
@@ -180,10 +184,10 @@ void offer_compiler(ModuleCall& call, bool enabling) {
   if (clang) {
     script.set_environment("CUDAToolkit_ROOT", view.folder());
     if (enabling) script.call("set", "CUDAToolkit_ROOT", view.folder(), " PARENT_SCOPE");
-    // Clang would look in /usr/local/include before it looks in its toolkit.
-    const std::string headers = join_path(view.folder(), "include");
-    if (enabling && !call.context.is_system_folder(headers))
-      add_cuda_flags(call, fmt::format(R"(-isystem "{}")", headers));
+    Strings flags;
+    for (const std::string& folder : view.update_clang_headers())
+      flags.push_back(fmt::format(R"(-isystem "{}")", folder));
+    add_cuda_flags(call, join(flags, " "), enabling);
     script.set_cached("_cudaredist_kept_compiler", view.compiler());
     return;
   }
@@ -197,8 +201,8 @@ void offer_compiler(ModuleCall& call, bool enabling) {
     script.set_cached("_cudaredist_kept_compiler", view.compiler());
   } else if (enabling && view.is_linked() && !call.context.target.windows()) {
     // The user's own spelling must stay in the cache. As it lies, that nvcc may not find its parts.
-    add_cuda_flags(call,
-                   fmt::format(R"(-I"{}/include" -L"{}")", view.folder(), view.library_folder()));
+    add_cuda_flags(
+        call, fmt::format(R"(-I"{}/include" -L"{}")", view.folder(), view.library_folder()), true);
   }
   if (contains(call.variable("CMAKE_GENERATOR"), "Visual Studio")) return;
 
@@ -246,7 +250,7 @@ void finish(ModuleCall& call) {
   }
   call.report(findings);
   if (memory.cached.is_clang && memory.our_compiler.empty())
-    emit_clang_headers(call.script, inventory, project);
+    emit_clang_headers(call.script, *call.view, project);
   emit_project_properties(call.script, *call.view, project, compiling);
 }
 

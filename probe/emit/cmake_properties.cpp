@@ -83,11 +83,11 @@ void emit_project_properties(CMakeScript& script, const View& view, const Projec
   }
 }
 
-void emit_clang_headers(CMakeScript& script, const Inventory& inventory, const Project& project) {
-  const std::string& headers = inventory.toolkit().main->runtime_dir;
-  if (inventory.context().is_system_folder(headers)) return;
-  append_to(script, project.compiling, "COMPILE_OPTIONS",
-            {option_if("$<COMPILE_LANGUAGE:CUDA>", "-isystem", headers)});
+void emit_clang_headers(CMakeScript& script, const View& view, const Project& project) {
+  for (const std::string& folder : view.update_clang_headers()) {
+    append_to(script, project.compiling, "COMPILE_OPTIONS",
+              {option_if("$<COMPILE_LANGUAGE:CUDA>", "-isystem", folder)});
+  }
 }
 
 }  // namespace cudaredist

@@ -11,8 +11,7 @@ namespace cudaredist {
 void emit_project_properties(CMakeScript& script, const View& view, const Project& project,
                              bool compiling);
 
-/// Clang looks in /usr/local/include before it looks in its toolkit, and may have been set up
-/// without us.
-void emit_clang_headers(CMakeScript& script, const Inventory& inventory, const Project& project);
+/// For a Clang that was set up as the CUDA compiler without us.
+void emit_clang_headers(CMakeScript& script, const View& view, const Project& project);
 
 }  // namespace cudaredist

@@ -22,6 +22,10 @@ class View {
   /// Makes the driver's stub now, if the toolkit has none.
   void generate_stub() const;
 
+  /// What Clang must be given, as it looks in /usr/local/include before it looks in its toolkit.
+  /// Makes the one header that it always includes, if the toolkit lacks that.
+  Strings update_clang_headers() const;
+
   Inventory& inventory() const { return inventory_; }
   const std::string& own_folder() const { return own_folder_; }
   const std::string& folder() const { return folder_; }

@@ -207,6 +207,18 @@ std::string View::update_products() const {
   return folder;
 }
 
+Strings View::update_clang_headers() const {
+  // Clang includes it only to mend two declarations in it, so an empty one serves.
+  constexpr const char* curand_header = "curand_mtgp32_kernel.h";
+  const std::string own = join_path(folder_, "include");
+  Strings folders = inventory_.context().without_system_folders({own});
+  if (is_file(join_path(own, curand_header))) return folders;
+  folders.push_back(join_path(own_folder_, "clang"));
+  update_link_tree(folders.back(), curand_header, "// The toolkit has no cuRAND.\n",
+                   [](LinkTree&) {});
+  return folders;
+}
+
 void View::generate_stub() const {
   const Item* driver = inventory_.find("cuda_driver");
   if (driver != nullptr && driver->needs_generated_stub() && !is_file(file_of(*driver))) {

@@ -204,22 +204,27 @@ def test_the_host_compiler_is_the_projects_unless_it_names_one(machine, body, ma
     project.build()
 
 
-@pytest.mark.parametrize("way", ["module", "override", "enabled first"])
+@pytest.mark.parametrize("way", ["module", "checked", "override", "enabled first"])
 def test_clang_gets_the_same_toolkit(machine, way):
+    """That toolkit has no cuRAND, one of whose headers Clang always includes."""
     source = {
         "main.cu": (SOURCE / "examples/host_only/main.c").read_text() + "__global__ void k() {}\n"
     }
-    body = FIND + APP if way == "enabled first" else APP
+    check = "include(CheckLanguage)\ncheck_language(CUDA)\nif(CMAKE_CUDA_COMPILER)\nenable_language(CUDA)\nendif()"
+    body = {"enabled first": FIND, "checked": FIND + check}.get(way, "") + APP
+    languages = "CXX" if way == "checked" else "CXX CUDA"
     project = machine.project(
-        body, "CXX CUDA", source, before=FIND if way == "module" else "", cmake=CMAKES["newest"]
+        body, languages, source, before=FIND if way == "module" else "", cmake=CMAKES["newest"]
     )
-    options = ["-DCMAKE_CUDA_COMPILER=clang++-19", "-DCMAKE_CUDA_ARCHITECTURES=80", SHARED]
-    view = machine.json("find", "--root", TOOLKITS / "conda-12.0")["view_dir"]
-    options += {"override": [OVERRIDE], "enabled first": [f"-DCUDAToolkit_ROOT={view}"]}.get(
-        way, []
-    )
+    options = ["-DCMAKE_CUDA_ARCHITECTURES=80", SHARED, *([OVERRIDE] if way == "override" else [])]
+    if way == "enabled first":
+        view = machine.json("find", "--root", TOOLKITS / "conda-12.0")["view_dir"]
+        headers = write(machine.folder / "headers/curand_mtgp32_kernel.h", "").parent
+        options += [f"-DCUDAToolkit_ROOT={view}", f"-DCMAKE_CUDA_FLAGS=-idirafter {headers}"]
+    if way != "checked":
+        options.append("-DCMAKE_CUDA_COMPILER=clang++-19")
     for _ in range(2):
-        project.configure(*options, root=TOOLKITS / "conda-12.0")
+        project.configure(*options, root=TOOLKITS / "conda-12.0", env={"CUDACXX": "clang++-19"})
     project.build()
     assert_versions(project.run("kernel"), "conda-12.0")
     assert_loads_from(machine, project.program("kernel"), TOOLKITS / "conda-12.0", ["libcudart"])
