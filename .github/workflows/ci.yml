@@ -22,7 +22,7 @@ jobs:
     timeout-minutes: 90
     container:
       image: debian:12
-      # Two tests mount file systems in a namespace of their own.
+      # Some tests mount file systems in a namespace of their own.
       options: --privileged
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends bzip2 ca-certificates git

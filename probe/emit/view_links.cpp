@@ -127,6 +127,17 @@ void View::link_headers(LinkTree& tree) const {
         item->component->name == "cccl" && !has(item->prefix->include_dirs, item->include_dir);
     add_unique(folders, inner ? parent_path(item->include_dir) : item->include_dir);
   }
+  // nvcc's generated code includes this, and nvcc's own prefix may hold no other header.
+  constexpr const char* fatbinary = "fatbinary_section.h";
+  const auto has_it = [](const std::string& folder) {
+    return is_file(join_path(folder, fatbinary));
+  };
+  const Item* nvcc = inventory_.find("nvcc");
+  if (nvcc != nullptr && std::none_of(folders.begin(), folders.end(), has_it)) {
+    for (const std::string& folder : nvcc->prefix->include_dirs) {
+      if (has_it(folder)) tree.link(join_path("include", fatbinary), join_path(folder, fatbinary));
+    }
+  }
   tree.merge("include", folders);
 }
 
