@@ -1,63 +1,66 @@
 # Describes the project's targets for the probe, which decides what they mean.
 include_guard(GLOBAL)
 
-# Adds a record for `target` to the survey, and sets `links` to the text of what it links.
-function(_cudaredist_describe target)
-  string(ASCII 30 record)
-  string(ASCII 31 separator)
-  string(APPEND record "NAME=${target}")
-  set(links "")
-  foreach(property IN LISTS properties)
-    get_property(value TARGET ${target} PROPERTY ${property})
-    if(DEFINED value)
-      string(APPEND record "${separator}${property}=${value}")
-      if(property MATCHES "LINK_LIBRARIES$")
-        string(APPEND links "${value};")
-      endif()
-    endif()
-  endforeach()
+# Defines _cudaredist_record(), which adds the caller's `target` to the survey, with the properties
+# given and the two fields that the caller sets. A loop over them would slow a large project down.
+function(_cudaredist_define_record)
+  string(ASCII 30 record_start)
+  string(ASCII 31 field_start)
+  list(
+    TRANSFORM ARGV
+    REPLACE "^.+$" [[get_property(_cudaredist_\0 TARGET ${target} PROPERTY \0)]]
+    OUTPUT_VARIABLE reads
+  )
+  set(fields ${ARGV} HAS_CUDA_SOURCES FILES)
+  list(TRANSFORM fields REPLACE "^.+$" [[\0=${_cudaredist_\0}]])
+  list(JOIN reads "\n" reads)
+  list(JOIN fields "${field_start}" fields)
+  cmake_language(
+    EVAL CODE
+      "function(_cudaredist_record)
+        ${reads}
+        set_property(GLOBAL APPEND_STRING PROPERTY _cudaredist_survey \"${record_start}NAME=\${target}${field_start}${fields}\")
+        set_property(GLOBAL APPEND PROPERTY _cudaredist_links \"\${_cudaredist_LINK_LIBRARIES};\${_cudaredist_INTERFACE_LINK_LIBRARIES}\")
+      endfunction()"
+  )
+endfunction()
 
+_cudaredist_define_record(
+  TYPE IMPORTED ALIASED_TARGET CUDA_ARCHITECTURES CUDA_RUNTIME_LIBRARY
+  LINK_LIBRARIES INTERFACE_LINK_LIBRARIES INCLUDE_DIRECTORIES INTERFACE_INCLUDE_DIRECTORIES
+  COMPILE_OPTIONS INTERFACE_COMPILE_OPTIONS LINK_DIRECTORIES INTERFACE_LINK_DIRECTORIES
+  LINK_OPTIONS INTERFACE_LINK_OPTIONS
+)
+
+function(_cudaredist_describe target)
+  set(_cudaredist_HAS_CUDA_SOURCES "")
+  set(_cudaredist_FILES "")
   get_property(sources TARGET ${target} PROPERTY SOURCES)
-  if(sources MATCHES "\\.cu(;|>|$)")
-    string(APPEND record "${separator}HAS_CUDA_SOURCES=TRUE")
-  elseif(NOT sources)
+  if("${sources}" MATCHES "\\.cu(;|>|$)")
+    set(_cudaredist_HAS_CUDA_SOURCES TRUE)
+  elseif("${sources}" STREQUAL "")
     get_property(configurations TARGET ${target} PROPERTY IMPORTED_CONFIGURATIONS)
     string(TOUPPER "${configurations}" configurations)
     list(TRANSFORM configurations PREPEND _)
-    string(APPEND record "${separator}FILES=")
     foreach(suffix IN LISTS configurations ITEMS "")
       get_property(location TARGET ${target} PROPERTY IMPORTED_LOCATION${suffix})
       get_property(import_library TARGET ${target} PROPERTY IMPORTED_IMPLIB${suffix})
-      string(APPEND record "${location};${import_library};")
+      list(APPEND _cudaredist_FILES ${location} ${import_library})
     endforeach()
   endif()
-  set_property(GLOBAL APPEND_STRING PROPERTY _cudaredist_survey "${record}")
-  set(links "${links}" PARENT_SCOPE)
+  _cudaredist_record()
 endfunction()
 
 # Describes the targets given, and all that they link and this directory can see.
 function(_cudaredist_describe_all)
-  set(
-    passed_on
-    LINK_LIBRARIES
-    INCLUDE_DIRECTORIES
-    COMPILE_OPTIONS
-    LINK_DIRECTORIES
-    LINK_OPTIONS
-  )
-  list(TRANSFORM passed_on PREPEND INTERFACE_ OUTPUT_VARIABLE properties)
-  list(APPEND properties ${passed_on} TYPE IMPORTED ALIASED_TARGET)
-  list(APPEND properties CUDA_ARCHITECTURES CUDA_RUNTIME_LIBRARY)
-
   set(names "${ARGN}")
   while(NOT names STREQUAL "")
     list(REMOVE_DUPLICATES names)
     list(FILTER names EXCLUDE REGEX "^CUDARedist::")
     foreach(name IN LISTS names)
-      if(TARGET "${name}" AND NOT DEFINED "seen_${name}")
-        set("seen_${name}" TRUE)
+      if(TARGET "${name}" AND NOT DEFINED "_cudaredist_seen_${name}")
+        set("_cudaredist_seen_${name}" TRUE)
         _cudaredist_describe("${name}")
-        set_property(GLOBAL APPEND_STRING PROPERTY _cudaredist_links "${links}")
       endif()
     endforeach()
     # Any word may be a target, inside a generator expression too.
@@ -75,6 +78,21 @@ function(_cudaredist_survey_subdirectory)
     get_directory_property(built BUILDSYSTEM_TARGETS)
     _cudaredist_describe_all(${built} ${imported})
   endif()
+endfunction()
+
+# Arranges that for this directory and those above it.
+function(_cudaredist_await_ends)
+  set(directory "${CMAKE_CURRENT_BINARY_DIR}")
+  while(TRUE)
+    get_property(awaited DIRECTORY "${directory}" PROPERTY _cudaredist_awaited)
+    get_directory_property(parent DIRECTORY "${directory}" PARENT_DIRECTORY)
+    if(awaited OR NOT parent)
+      return()
+    endif()
+    set_property(DIRECTORY "${directory}" PROPERTY _cudaredist_awaited TRUE)
+    cmake_language(DEFER DIRECTORY "${directory}" CALL _cudaredist_survey_subdirectory)
+    set(directory "${parent}")
+  endwhile()
 endfunction()
 
 function(_cudaredist_list_targets directory out)

@@ -213,3 +213,11 @@ def test_a_project_too_large_for_a_command_line_is_checked(machine, cuda, other)
         APP + f"target_include_directories(app PRIVATE {folders} {other}/include)", files=MAIN
     )
     assert f"Fix: remove {other}/include from" in project.configure(root=cuda, status=1)
+
+
+def test_the_projects_own_variables_do_not_confuse_the_check(machine, cuda, other):
+    names = "links sources location before survey names INCLUDE_DIRECTORIES FILES"
+    settings = "".join(f'set({name} {other}/include CACHE STRING "")\n' for name in names.split())
+    project = machine.project(settings + APP, files=MAIN)
+    project.configure(root=cuda)
+    assert str(other) not in (project.binary / "_cudaredist/survey.txt").read_text()
