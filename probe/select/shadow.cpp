@@ -47,6 +47,18 @@ std::string other_version_in(const std::string& folder, Inventory& inventory,
   return {};
 }
 
+std::string local_include(const Context& context) {
+  return context.system_roots()[0] + "/usr/local/include";
+}
+
+/// Compilers ignore -I for a folder that they search anyway.
+bool is_searched_anyway(const Context& context, const std::string& folder) {
+  if (folder != local_include(context)) return context.is_system_folder(folder);
+  // A compiler with a root of its own, as conda's has, does not search this one.
+  const Strings known = context.implicit_folders("INCLUDE");
+  return known.empty() ? !context.target.cross : has(known, folder);
+}
+
 /// A toolkit in /usr has no folder on the command line, so that every other comes before it.
 bool comes_last(const Inventory& inventory) {
   return inventory.context().is_system_folder(inventory.toolkit().main->runtime_dir);
@@ -80,7 +92,7 @@ std::vector<IncludeFolder> folders_ahead(const Inventory& inventory, const Reque
     for (const std::string& folder : context.environment.folders(list))
       folders.push_back({folder, list});
   }
-  if (last) folders.push_back({context.system_roots()[0] + "/usr/local/include", built_in});
+  if (last) folders.push_back({local_include(context), built_in});
   return folders;
 }
 
@@ -88,11 +100,12 @@ std::optional<Shadow> first_shadow(Inventory& inventory, const Components& compo
                                    const std::vector<IncludeFolder>& folders) {
   const Context& context = inventory.context();
   for (const IncludeFolder& ahead : folders) {
-    // Compilers ignore -I for a folder that they search anyway.
-    if (!is_absolute(ahead.folder) || context.is_system_folder(real_path(ahead.folder))) continue;
+    const bool named = ahead.origin != built_in;
+    if (!is_absolute(ahead.folder) ||
+        (named && is_searched_anyway(context, real_path(ahead.folder))))
+      continue;
     const std::string version = other_version_in(ahead.folder, inventory, components);
     if (version.empty()) continue;
-    const bool named = ahead.origin != built_in;
     return Shadow{ahead.folder, version, ahead.origin,
                   named ? fmt::format("remove {} from {}", ahead.folder, ahead.origin)
                         : fmt::format("remove the CUDA headers from {}", ahead.folder),
