@@ -179,22 +179,32 @@ endmacro()
 function(_cudaredist_hook watch)
   set_property(GLOBAL PROPERTY _cudaredist_hooked TRUE)
   cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _cudaredist_include finish.cmake)
-  _cudaredist_on_list_dir_access()
-  # CMake sets this first thing in each directory, and has no other hook there.
   variable_watch(CMAKE_CURRENT_LIST_DIR _cudaredist_on_list_dir_access)
   if(watch)
     variable_watch(CMAKE_CUDA_COMPILER _cudaredist_on_compiler_access)
   endif()
 endfunction()
 
-function(_cudaredist_on_list_dir_access)
-  if(NOT CMAKE_CURRENT_BINARY_DIR STREQUAL CMAKE_BINARY_DIR AND NOT _cudaredist_loading)
-    # Including a file comes back here.
-    set(_cudaredist_loading TRUE)
-    if(NOT COMMAND _cudaredist_await_ends)
-      _cudaredist_include(survey.cmake)
+# A subdirectory's imported targets are out of sight after its end, and DEFER cannot reach one that is yet
+# to come. At that end CMake restores this variable, with only the subdirectory's own file on the stack.
+function(
+  _cudaredist_on_list_dir_access
+  variable
+  access
+  value
+  file
+  stack
+)
+  if(stack MATCHES "^[^;]+$" AND NOT file STREQUAL stack AND access STREQUAL "MODIFIED_ACCESS")
+    get_directory_property(imported IMPORTED_TARGETS)
+    list(FILTER imported EXCLUDE REGEX "^CUDARedist::")
+    if(imported AND value)
+      get_directory_property(built BUILDSYSTEM_TARGETS)
+      if(NOT COMMAND _cudaredist_describe_all)
+        _cudaredist_include(survey.cmake)
+      endif()
+      _cudaredist_describe_all(${built} ${imported})
     endif()
-    _cudaredist_await_ends()
   endif()
 endfunction()
 
