@@ -24,6 +24,9 @@ _cudaredist_redirect(cuda override/CUDAConfig.cmake)
 list(PREPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}/override" "${CMAKE_CURRENT_LIST_DIR}")
 list(PREPEND CMAKE_INCLUDE_PATH "${CMAKE_BINARY_DIR}/_cudaredist/products/include")
 list(PREPEND CMAKE_LIBRARY_PATH "${CMAKE_BINARY_DIR}/_cudaredist/products/lib")
+# A system prefix comes after a finder's own hints. The links in it follow the toolkit that is chosen.
+list(PREPEND CMAKE_SYSTEM_PREFIX_PATH "${CMAKE_BINARY_DIR}/_cudaredist/finders")
+list(PREPEND CMAKE_PROGRAM_PATH "${CMAKE_BINARY_DIR}/_cudaredist/finders/toolkit/bin")
 
 # By now this can only be the user's or ours. Later it may be a default of the project's.
 set(_cudaredist_legacy_root "${CUDA_TOOLKIT_ROOT_DIR}")

@@ -16,6 +16,6 @@ get_cmake_property(settings VARIABLES)
 list(
   FILTER settings
   INCLUDE
-  REGEX "^CMAKE_([A-Z]+_(LINKER_FLAGS|IMPLICIT_(INCLUDE|LINK)_DIRECTORIES)|SKIP_RPATH)$"
+  REGEX "^CMAKE_([A-Z]+_IMPLICIT_(INCLUDE|LINK)_DIRECTORIES|SKIP_RPATH)$"
 )
 _cudaredist_require(finish survey_file wants_nvcc product_dirs ${settings})

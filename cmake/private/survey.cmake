@@ -29,23 +29,25 @@ _cudaredist_define_record(
   TYPE IMPORTED ALIASED_TARGET CUDA_ARCHITECTURES CUDA_RUNTIME_LIBRARY
   LINK_LIBRARIES INTERFACE_LINK_LIBRARIES INCLUDE_DIRECTORIES INTERFACE_INCLUDE_DIRECTORIES
   COMPILE_OPTIONS INTERFACE_COMPILE_OPTIONS LINK_DIRECTORIES INTERFACE_LINK_DIRECTORIES
-  LINK_OPTIONS INTERFACE_LINK_OPTIONS
+  LINK_OPTIONS INTERFACE_LINK_OPTIONS COMPILE_FLAGS LINK_FLAGS BUILD_RPATH
 )
 
+# get_property() unsets its variable for a property that is not set, and a cache entry of that name would
+# show through. Hence the long names.
 function(_cudaredist_describe target)
   set(_cudaredist_HAS_CUDA_SOURCES "")
   set(_cudaredist_FILES "")
-  get_property(sources TARGET ${target} PROPERTY SOURCES)
-  if("${sources}" MATCHES "\\.cu(;|>|$)")
+  get_property(_cudaredist_sources TARGET ${target} PROPERTY SOURCES)
+  if("${_cudaredist_sources}" MATCHES "\\.cu(;|>|$)")
     set(_cudaredist_HAS_CUDA_SOURCES TRUE)
-  elseif("${sources}" STREQUAL "")
-    get_property(configurations TARGET ${target} PROPERTY IMPORTED_CONFIGURATIONS)
-    string(TOUPPER "${configurations}" configurations)
-    list(TRANSFORM configurations PREPEND _)
-    foreach(suffix IN LISTS configurations ITEMS "")
-      get_property(location TARGET ${target} PROPERTY IMPORTED_LOCATION${suffix})
-      get_property(import_library TARGET ${target} PROPERTY IMPORTED_IMPLIB${suffix})
-      list(APPEND _cudaredist_FILES ${location} ${import_library})
+  elseif("${_cudaredist_sources}" STREQUAL "")
+    get_property(_cudaredist_configurations TARGET ${target} PROPERTY IMPORTED_CONFIGURATIONS)
+    string(TOUPPER "${_cudaredist_configurations}" _cudaredist_configurations)
+    list(TRANSFORM _cudaredist_configurations PREPEND _)
+    foreach(suffix IN LISTS _cudaredist_configurations ITEMS "")
+      get_property(_cudaredist_location TARGET ${target} PROPERTY IMPORTED_LOCATION${suffix})
+      get_property(_cudaredist_import_library TARGET ${target} PROPERTY IMPORTED_IMPLIB${suffix})
+      list(APPEND _cudaredist_FILES ${_cudaredist_location} ${_cudaredist_import_library})
     endforeach()
   endif()
   _cudaredist_record()
@@ -70,8 +72,22 @@ function(_cudaredist_describe_all)
   endwhile()
 endfunction()
 
+# Lists the targets in `directory` and below, and adds a record of each directory's flags.
 function(_cudaredist_list_targets directory out)
   get_directory_property(found DIRECTORY "${directory}" BUILDSYSTEM_TARGETS)
+  string(ASCII 30 record)
+  string(ASCII 31 field_start)
+  string(APPEND record "TARGETS=${found}")
+  foreach(
+    name
+    IN
+    ITEMS C CXX CUDA EXE_LINKER SHARED_LINKER MODULE_LINKER
+  )
+    get_directory_property(flags DIRECTORY "${directory}" DEFINITION CMAKE_${name}_FLAGS)
+    string(APPEND record "${field_start}${name}=${flags}")
+  endforeach()
+  set_property(GLOBAL APPEND_STRING PROPERTY _cudaredist_survey "${record}")
+
   get_directory_property(children DIRECTORY "${directory}" SUBDIRECTORIES)
   foreach(child IN LISTS children)
     _cudaredist_list_targets("${child}" below)

@@ -249,9 +249,7 @@ void finish(ModuleCall& call) {
     append(findings, check_targets(inventory, parse_architectures(architectures)));
   }
   call.report(findings);
-  if (memory.cached.is_clang && memory.our_compiler.empty())
-    emit_clang_headers(call.script, *call.view, project);
-  emit_project_properties(call.script, *call.view, project, compiling);
+  emit_project_properties(call.script, *call.view, project, memory);
 }
 
 void filter(ModuleCall& call) {

@@ -20,12 +20,17 @@ bool is_of_toolkit(const Setting& link) {
   return must_match(component) && !component.package().is_product();
 }
 
-std::string linker_flags(const Context& context, const Project& project) {
-  Strings flags;
-  for (const char* kind : {"EXE", "SHARED", "MODULE"})
-    flags.push_back(context.variables.get(fmt::format("CMAKE_{}_LINKER_FLAGS", kind)));
-  append(flags, project.link_options);
-  return join(flags, " ");
+/// FindCUDAToolkit also gives it to shared libraries, which take nothing from it.
+bool needs_culibos(const Project& project) {
+  return std::any_of(project.components.begin(), project.components.end(),
+                     [](const Component* linked) { return contains(linked->needs, "culibos"); });
+}
+
+/// As a project stages it beside its programs. A build's hash lies in the first bytes.
+bool is_copy_of(const Item* item, const std::string& file) {
+  constexpr size_t compared = 65536;
+  return item != nullptr && file_status(item->file).size == file_status(file).size &&
+         read_file(item->file, compared) == read_file(file, compared);
 }
 
 /// The first file that the linker finds for the name or -l option `item`; empty if none.
@@ -89,7 +94,9 @@ std::string objection_to(Inventory& inventory, const Component& component,
                                                          : fmt::format("is for CUDA {}", major);
   }
   const Toolkit source{nullptr, inventory.source_of(package).prefixes, {}, {}};
-  return source.owns_library(file) ? "" : "is another toolkit's";
+  return source.owns_library(file) || is_copy_of(inventory.find(component), file)
+             ? ""
+             : "is another toolkit's";
 }
 
 Findings check_libraries(Inventory& inventory, const Project& project, const Strings& link_dirs,
@@ -97,7 +104,8 @@ Findings check_libraries(Inventory& inventory, const Project& project, const Str
   const Context& context = inventory.context();
   for (const Setting& link : project.libraries) {
     const Component& component = *component_linked_by(link.value);
-    if (!must_match(component)) continue;
+    if (!must_match(component) || (component.name == "culibos" && !needs_culibos(project)))
+      continue;
     std::string file =
         is_absolute(link.value) ? link.value : file_named(context, link.value, link_dirs);
     // The toolkit's folders come next.
@@ -150,14 +158,15 @@ Findings check_rpath_flags(Inventory& inventory, const std::string& flags,
     }
     for (const std::string& folder : folders) {
       const std::string file = join_path(folder, item->binary.soname);
-      if (same_file(file, item->file)) break;
+      if (is_copy_of(item, file)) break;
       if (!is_file(file)) continue;
       return {{"rpath-unusable", Severity::Error,
                fmt::format("The linker flags put {} first in the RPATH, so programs would load its "
                            "{} and not the toolkit's.",
                            folder, item->binary.soname),
-               fmt::format("remove -rpath {} from LDFLAGS and the linker flags, then cmake --fresh",
-                           folder)}};
+               fmt::format(
+                   "remove {} from BUILD_RPATH, LDFLAGS and the linker flags, then cmake --fresh",
+                   folder)}};
     }
   }
   return {};
@@ -169,16 +178,19 @@ bool links_toolkit_files(const Project& project) {
   return std::any_of(project.libraries.begin(), project.libraries.end(), is_of_toolkit);
 }
 
-bool links_by_name(const Project& project) {
-  return std::any_of(project.libraries.begin(), project.libraries.end(), [](const Setting& link) {
-    return !is_absolute(link.value) && is_of_toolkit(link);
-  });
+Components linked_by_name(const Project& project) {
+  Components components;
+  for (const Setting& link : project.libraries) {
+    if (!is_absolute(link.value) && is_of_toolkit(link))
+      add_unique(components, component_linked_by(link.value));
+  }
+  return components;
 }
 
 Findings check_project(Inventory& inventory, const Project& project, bool compiling,
                        const std::string& view_folder) {
   const Context& context = inventory.context();
-  const std::string flags = linker_flags(context, project);
+  const std::string flags = join(project.link_options, " ");
   Strings link_dirs = option_values(flags, "-L");
   append(link_dirs, project.link_dirs);
   link_dirs = context.without_system_folders(link_dirs);

@@ -9,8 +9,8 @@ namespace cudaredist {
 /// Whether the project links a library that has to be the toolkit's, but not through our targets.
 bool links_toolkit_files(const Project& project);
 
-/// Whether the project links one of the toolkit's libraries by name, as in -lcublas.
-bool links_by_name(const Project& project);
+/// The toolkit's libraries that the project links by name, as in -lcublas.
+Components linked_by_name(const Project& project);
 
 /// What in the project's targets and linker flags would bring in another toolkit's files.
 /// `compiling` says that the CUDA language is on, which links its runtime by name.

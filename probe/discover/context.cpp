@@ -151,6 +151,12 @@ Strings Context::implicit_folders(const char* kind) const {
   return folders;
 }
 
+Strings Context::compilers_include_folders() const {
+  const Strings known = implicit_folders("INCLUDE");
+  const std::string top = system_roots()[0];
+  return known.empty() ? Strings{top + "/usr/local/include", top + "/usr/include"} : known;
+}
+
 bool Context::searches(const std::string& name) const {
   return variables.get(name).empty() || is_on(variables.get(name));
 }

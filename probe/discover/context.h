@@ -54,6 +54,8 @@ class Context {
   Strings without_system_folders(const Strings& folders) const;
   /// The "INCLUDE" or "LINK" folders that CMake saw the project's compilers search by themselves.
   Strings implicit_folders(const char* kind) const;
+  /// The first of those, or where CMake has not said, /usr/local/include and /usr/include.
+  Strings compilers_include_folders() const;
   /// False if the project turned off this one of CMake's CMAKE_FIND_USE_* switches.
   bool searches(const std::string& name) const;
   std::string cache_folder() const;

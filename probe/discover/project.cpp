@@ -12,10 +12,31 @@ namespace {
 using Targets = std::map<std::string, Variables>;
 using Names = std::set<std::string>;
 
+/// Turns the other ways of giving flags into entries of COMPILE_OPTIONS and LINK_OPTIONS.
+void fold_flags(Variables& target, const Variables& directory) {
+  const auto fold = [&target](const char* property, const std::string& flags) {
+    if (!trim(flags).empty()) target.set(property, target.get(property) + ";SHELL:" + flags);
+  };
+  for (const char* language : {"C", "CXX", "CUDA"})
+    fold("COMPILE_OPTIONS", directory.get(language));
+  fold("COMPILE_OPTIONS", target.get("COMPILE_FLAGS"));
+  const std::string& type = target.get("TYPE");
+  const std::string kind = type == "EXECUTABLE" ? "EXE" : type.substr(0, type.find('_'));
+  fold("LINK_OPTIONS", directory.get(kind + "_LINKER"));
+  fold("LINK_OPTIONS", target.get("LINK_FLAGS"));
+  for (const std::string& folder : possible_entries(target.get("BUILD_RPATH"), BuildStep::Linking))
+    fold("LINK_OPTIONS", fmt::format("-rpath \"{}\"", folder));
+}
+
 Targets read_targets(std::string_view survey) {
   Targets targets;
+  std::vector<Variables> directories;
   for (const std::string& record : split(survey, "\x1e")) {
     const Variables properties(split(record, "\x1f"));
+    if (properties.get("NAME").empty()) {
+      directories.push_back(properties);
+      continue;
+    }
     const auto [known, is_new] = targets.try_emplace(properties.get("NAME"), properties);
     if (is_new) continue;
     // Directories can each import a target of one name. A built one is just described again.
@@ -25,6 +46,10 @@ Targets read_targets(std::string_view survey) {
       if (imported && name != "IMPORTED")
         known->second.set(name, known->second.get(name) + ";" + value);
     }
+  }
+  for (const Variables& directory : directories) {
+    for (const std::string& name : split(directory.get("TARGETS"), ";"))
+      fold_flags(targets[name], directory);
   }
   return targets;
 }
@@ -43,7 +68,13 @@ const Component* component_of_target(const std::string& name) {
 
 /// The targets, files and names that `property` lists, and for an imported target its own files.
 Strings links_of(const Variables& target, const char* property, BuildStep step) {
-  return possible_entries(target.get(property) + ";" + target.get("FILES"), step);
+  Strings items;
+  for (const std::string& item :
+       possible_entries(target.get(property) + ";" + target.get("FILES"), step)) {
+    // CMake passes on whatever starts like an option, several of them too.
+    append(items, starts_with(item, "-") ? split_words(item) : Strings{item});
+  }
+  return items;
 }
 
 /// `starts`, and the targets whose usage requirements reach them.
@@ -137,7 +168,7 @@ void add_links(Project& project, const Targets& targets, const Names& users) {
           add_unique(project.components, library);
           project.libraries.push_back({item, name});
         } else if (starts_with(item, "-")) {
-          project.link_options.push_back(item);
+          project.link_options.push_back(fmt::format("\"{}\"", item));
         }
       }
     }
@@ -167,12 +198,17 @@ const Component* component_linked_by(const std::string& item) {
 
 Project read_project(std::string_view survey) {
   const Targets targets = read_targets(survey);
-  const Names compiling = users_among(targets, BuildStep::Compiling);
   const Names linking = users_among(targets, BuildStep::Linking);
+  Names compiling = users_among(targets, BuildStep::Compiling);
+  // A library may call the runtime, and leave it to the program to link that.
+  for (const std::string& name : with_dependencies(targets, compiling, BuildStep::Linking)) {
+    if (is_built(targets.at(name))) compiling.insert(name);
+  }
   Project project;
-  project.compiling.assign(compiling.begin(), compiling.end());
   for (const auto& [name, target] : targets) {
     const std::string& type = target.get("TYPE");
+    if (is_built(target) && type != "INTERFACE_LIBRARY" && type != "UTILITY")
+      project.compiled.push_back(name);
     if (is_built(target) && has(Strings{"EXECUTABLE", "SHARED_LIBRARY", "MODULE_LIBRARY"}, type)) {
       project.binaries.push_back(name);
       if (type == "EXECUTABLE") project.programs.push_back(name);

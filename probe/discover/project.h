@@ -19,9 +19,10 @@ struct Project {
   Strings programs;
   /// The programs, shared libraries and modules.
   Strings binaries;
-  /// The targets that compile with CUDA's headers, and the binaries that link its libraries.
-  Strings compiling;
+  /// Those of `binaries` that link CUDA's libraries.
   Strings linking;
+  /// All that have sources to compile.
+  Strings compiled;
 
   /// All that is linked, through our targets or not.
   Components components;

@@ -1,7 +1,5 @@
 #include "emit/cmake_results.h"
 
-#include <array>
-
 #include "base/files.h"
 #include "check/architectures.h"
 #include "emit/cmake_targets.h"
@@ -38,23 +36,6 @@ void emit_ignored_toolkits(CMakeScript& script, const Inventory& inventory) {
     return;
   for (const char* name : {"CMAKE_SYSTEM_IGNORE_PATH", "_cudaredist_kept_ignored"})
     script.set_cached(name, join(ignored, ";"));
-}
-
-/// In the environment, since that reaches every directory, whichever of them asked.
-void emit_search_paths(CMakeScript& script, const View& view) {
-  const Context& context = view.inventory().context();
-  const std::array<std::pair<const char*, std::string>, 3> paths{
-      {{"CMAKE_PROGRAM_PATH", join_path(view.folder(), "bin")},
-       {"CMAKE_INCLUDE_PATH", join_path(view.folder(), "include")},
-       {"CMAKE_LIBRARY_PATH", view.library_folder()}}};
-  for (const auto& [name, folder] : paths) {
-    const std::string& present = context.environment.get(name);
-    if (context.is_system_folder(folder) || present == folder ||
-        starts_with(present, folder + path_list_separator)) {
-      continue;
-    }
-    script.set_environment(name, present.empty() ? folder : folder + path_list_separator + present);
-  }
 }
 
 }  // namespace
@@ -147,7 +128,7 @@ void emit_legacy_inputs(CMakeScript& script, const View& view) {
 void emit_finder_hints(CMakeScript& script, const View& view) {
   const Context& context = view.inventory().context();
   emit_ignored_toolkits(script, view.inventory());
-  emit_search_paths(script, view);
+  view.update_finder_prefix();
   const std::string folder = view.update_products();
   for (const char* name : {"cudnn", "nccl"}) {
     const bool found = view.inventory().find(name) != nullptr;

@@ -15,31 +15,53 @@ struct Leak {
   Version cuda;
 };
 
-Strings compilers_own_folders(const Context& context) {
-  if (context.caller == Context::Caller::Module) return context.implicit_folders("INCLUDE");
-  const std::string top = context.system_roots()[0];
-  return {top + "/usr/local/include", top + "/usr/include"};
+struct Fence {
+  /// Both are by the name that an #include would give.
+  std::map<std::string, Leak> refused;
+  std::map<std::string, std::string> redirected;
+};
+
+/// The path of `name` in the first of `folders` that has it; empty if none.
+std::string first_with(const Strings& folders, const std::string& name) {
+  for (const std::string& folder : folders) {
+    std::string path = join_path(folder, name);
+    if (is_file(path) || is_folder(path)) return path;
+  }
+  return {};
 }
 
-/// By the name that an #include would give.
-std::map<std::string, Leak> find_leaks(const View& view) {
+/// Whether the toolkit shares `folder` with other software, whose headers must not reach every
+/// target.
+bool is_general(const View& view, const std::string& folder) {
   const Inventory& inventory = view.inventory();
-  std::map<std::string, Leak> leaks;
-  Strings earlier = view.include_dirs();
-  for (const std::string& folder : compilers_own_folders(inventory.context())) {
+  return has(inventory.context().compilers_include_folders(), folder) ||
+         is_folder(join_path(parent_path(folder), "conda-meta"));
+}
+
+Fence plan_fence(const View& view, Strings earlier) {
+  const Inventory& inventory = view.inventory();
+  const Context& context = inventory.context();
+  const Strings own = view.include_dirs();
+  Fence fence;
+  for (const std::string& folder : context.compilers_include_folders()) {
     const Version cuda = runtime_version_in(folder);
     if (cuda.known() && cuda != inventory.toolkit().cuda()) {
+      for (const std::string& place : own) {
+        for (const std::string& name : is_general(view, place) ? Strings() : list_folder(place)) {
+          if (first_with(earlier, name).empty())
+            fence.redirected.emplace(name, join_path(place, name));
+        }
+      }
       for (const auto& [header, component] : toolkit_headers_among(list_folder(folder))) {
-        const auto has_it = [&name = header](const std::string& place) {
-          return is_file(join_path(place, name));
-        };
-        if (has_it(folder) && std::none_of(earlier.begin(), earlier.end(), has_it))
-          leaks[header] = {component, folder, cuda};
+        if (is_file(join_path(folder, header)) && first_with(own, header).empty() &&
+            first_with(earlier, header).empty()) {
+          fence.refused[header] = {component, folder, cuda};
+        }
       }
     }
     earlier.push_back(folder);
   }
-  return leaks;
+  return fence;
 }
 
 std::string refusal(Inventory& inventory, const std::string& header, const Leak& leak) {
@@ -53,18 +75,21 @@ std::string refusal(Inventory& inventory, const std::string& header, const Leak&
 
 }  // namespace
 
-std::string update_fence(const View& view) {
+std::string update_fence(const View& view, const Strings& later_folders) {
   Inventory& inventory = view.inventory();
   if (inventory.context().target.windows()) return {};
-  const std::map<std::string, Leak> leaks = find_leaks(view);
-  if (leaks.empty()) return {};
+  const Fence fence = plan_fence(view, later_folders);
+  if (fence.refused.empty() && fence.redirected.empty()) return {};
 
   std::string record = inventory.version().text() + "\n" + join(inventory.toolkit().roots(), "\n");
-  for (const auto& [header, leak] : leaks)
+  for (const auto& [header, leak] : fence.refused)
     record += fmt::format("\n{}/{} {}", leak.folder, header, leak.cuda.text());
+  for (const auto& [name, path] : fence.redirected) record += "\n" + path;
   std::string folder = join_path(view.own_folder(), "fence");
-  update_link_tree(folder, fence_record_name, record, [&](LinkTree& tree) {
-    for (const auto& [header, leak] : leaks) tree.write(header, refusal(inventory, header, leak));
+  update_link_tree(folder, "record.txt", record, [&](LinkTree& tree) {
+    for (const auto& [header, leak] : fence.refused)
+      tree.write(header, refusal(inventory, header, leak));
+    for (const auto& [name, path] : fence.redirected) tree.merge(name, {path});
   });
   return folder;
 }

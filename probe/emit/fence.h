@@ -4,13 +4,10 @@
 
 namespace cudaredist {
 
-/// Marks a fence's folder.
-inline constexpr const char* fence_record_name = "cudaredist-fence.txt";
-
-/// A compiler always searches /usr/include and the like, and would take from there a header that
-/// the toolkit lacks. Where those folders have another CUDA release, this makes a folder that stops
-/// such an #include with the fix. It must be searched after all others but the compiler's own.
+/// A compiler always searches /usr/include and the like. Where those have another CUDA release,
+/// this makes a folder to search just before them: it has the toolkit's own copy of each such
+/// header, or an #error with the fix. Headers that one of `later_folders` has are left to that.
 /// Returns the folder; empty if none is needed.
-std::string update_fence(const View& view);
+std::string update_fence(const View& view, const Strings& later_folders = {});
 
 }  // namespace cudaredist

@@ -13,10 +13,6 @@ namespace {
 /// Lists the "NAME=entry" that we added, so that the next toolkit's environment can take them out.
 constexpr const char* additions_name = "CUDAREDIST_ADDED";
 
-const char* separator_in(const std::string& name) {
-  return ends_with(name, "_FLAGS") ? " " : path_list_separator;
-}
-
 class Editor {
  public:
   explicit Editor(const Variables& environment) : environment_(environment) {}
@@ -28,7 +24,7 @@ class Editor {
   /// `first`, then the present entries less the folders that have one of `telltales`, then `last`.
   void edit(const std::string& name, const Strings& first, const Strings& telltales = {},
             const Strings& last = {}) {
-    const Strings present = split(environment_.get(name), separator_in(name));
+    const Strings present = split(environment_.get(name), path_list_separator);
     Strings entries = first;
     for (const std::string& entry : present) {
       const auto is_there = [&entry](const std::string& file) {
@@ -41,7 +37,12 @@ class Editor {
     for (const std::string& entry : entries) {
       if (!has(present, entry)) additions_.push_back(fmt::format("{}={}", name, entry));
     }
-    set(name, join(entries, separator_in(name)));
+    set(name, join(entries, path_list_separator));
+  }
+
+  void prepend_flag(const std::string& name, const std::string& flag) {
+    additions_.push_back(fmt::format("{}={}", name, flag));
+    set(name, std::string(trim(flag + " " + environment_.get(name))));
   }
 
   Assignments finish(const Variables& present) {
@@ -105,7 +106,7 @@ void edit_for_programs(Editor& editor, const View& view, const Strings& loaded) 
   if (context.target.cross && !context.target.windows() && named_by_nvcc_options(context).empty()) {
     const std::string& named = context.environment.get("CUDAHOSTCXX");
     const std::string usual = fmt::format("{}-g++", context.target.platform().triplet);
-    editor.edit("NVCC_PREPEND_FLAGS", {"-ccbin=" + (named.empty() ? usual : named)});
+    editor.prepend_flag("NVCC_PREPEND_FLAGS", "-ccbin=" + (named.empty() ? usual : named));
   }
 }
 
@@ -114,10 +115,13 @@ void edit_for_programs(Editor& editor, const View& view, const Strings& loaded) 
 Variables without_earlier_additions(Variables environment) {
   for (const std::string& addition : split(environment.get(additions_name), ";")) {
     const std::string name = addition.substr(0, addition.find('='));
-    Strings entries = split(environment.get(name), separator_in(name));
-    entries.erase(std::remove(entries.begin(), entries.end(), text_after(addition, "=")),
-                  entries.end());
-    environment.set(name, join(entries, separator_in(name)));
+    const std::string separator = ends_with(name, "_FLAGS") ? " " : path_list_separator;
+    const auto enclosed = [&separator](std::string_view text) {
+      return fmt::format("{0}{1}{0}", separator, text);
+    };
+    const std::string rest = replace_all(enclosed(environment.get(name)),
+                                         enclosed(text_after(addition, "=")), separator);
+    environment.set(name, rest.size() > 2 ? rest.substr(1, rest.size() - 2) : "");
   }
   return environment;
 }

@@ -19,6 +19,8 @@ class View {
   /// The same for products and their headers, under names that other projects' finders look for.
   /// Returns the folder, which is not there if there are no products.
   std::string update_products() const;
+  /// The same for the prefix that the override gives to a project's own finders.
+  void update_finder_prefix() const;
   /// Makes the driver's stub now, if the toolkit has none.
   void generate_stub() const;
 

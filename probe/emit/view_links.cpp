@@ -218,6 +218,18 @@ std::string View::update_products() const {
   return folder;
 }
 
+void View::update_finder_prefix() const {
+  const std::string prefix = join_path(own_folder_, "finders");
+  // Finders look in /usr by themselves, and on Windows a link to a folder is a copy.
+  if (host_is_windows || inventory_.context().is_system_folder(join_path(folder_, "include")))
+    return remove_tree(prefix);
+  update_link_tree(prefix, "record.txt", folder_ + "\n" + library_folder(), [this](LinkTree& tree) {
+    tree.link("toolkit", folder_);
+    tree.link("include", join_path(folder_, "include"));
+    tree.link("lib", library_folder());
+  });
+}
+
 Strings View::update_clang_headers() const {
   // Clang includes it only to mend two declarations in it, so an empty one serves.
   constexpr const char* curand_header = "curand_mtgp32_kernel.h";

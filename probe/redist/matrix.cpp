@@ -49,8 +49,8 @@ ManifestReaders manifests_at_server(Downloader& downloader, const VersionRange& 
     };
   for (const Release& release : all_releases()) {
     if (has(labels, release.newest) && !has(present, release.newest)) {
-      matrix.left_out.push_back(
-          {std::string(release.newest), "any", "the mirror has no manifest for it"});
+      matrix.left_out.push_back({std::string(release.newest), "any",
+                                 "the mirror has no manifest for it, or refuses that with 403"});
     }
   }
   return readers;

@@ -53,10 +53,9 @@ std::string local_include(const Context& context) {
 
 /// Compilers ignore -I for a folder that they search anyway.
 bool is_searched_anyway(const Context& context, const std::string& folder) {
-  if (folder != local_include(context)) return context.is_system_folder(folder);
-  // A compiler with a root of its own, as conda's has, does not search this one.
-  const Strings known = context.implicit_folders("INCLUDE");
-  return known.empty() ? !context.target.cross : has(known, folder);
+  // A compiler with a root of its own, as conda's has, does not search /usr/local/include.
+  return folder == local_include(context) ? has(context.compilers_include_folders(), folder)
+                                          : context.is_system_folder(folder);
 }
 
 /// A toolkit in /usr has no folder on the command line, so that every other comes before it.
@@ -123,7 +122,8 @@ std::optional<Shadow> find_shadow(Inventory& inventory, const Request& request) 
 std::optional<Shadow> find_shadow(Inventory& inventory, const Project& project) {
   std::vector<IncludeFolder> folders;
   for (const Setting& line : project.compile_options)
-    add_flags(folders, "COMPILE_OPTIONS of " + line.target, line.value, options_ahead(inventory));
+    add_flags(folders, "the compile options of " + line.target, line.value,
+              options_ahead(inventory));
   for (const Setting& folder : project.include_dirs)
     folders.push_back({folder.value, "INCLUDE_DIRECTORIES of " + folder.target});
   return first_shadow(inventory, project.components, folders);

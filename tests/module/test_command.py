@@ -114,6 +114,15 @@ def test_run_never_falls_back_on_another_toolkits_nvcc(machine, root):
     assert result.stderr.startswith(f"CUDA 13.2 in {root} has no usable nvcc. Fix: pip install")
 
 
+def test_a_cross_environment_leaves_the_users_nvcc_flags_as_they_are(machine, root):
+    for library in root.glob("lib/*"):
+        library.write_text("")
+    script = f'eval "$({COMMAND} env --root {root} --platform sbsa)"; echo "$NVCC_PREPEND_FLAGS"; '
+    script += script.replace(" --platform sbsa", "")
+    result = machine.run("sh", "-c", script, env={"NVCC_PREPEND_FLAGS": '-DX="a  b"'})
+    assert result.stdout == '-ccbin=aarch64-linux-gnu-g++ -DX="a  b"\n-DX="a  b"\n'
+
+
 def test_a_second_environment_keeps_nothing_of_the_first(machine, root):
     made_up.add_library(root.parent / "cudnn", "cudnn", "9.5")
     other = made_up.toolkit(machine.folder / "other")

@@ -38,10 +38,18 @@ def as_system(root):
             "target_include_directories(app PRIVATE $<BUILD_INTERFACE:@>)",
             "INCLUDE_DIRECTORIES of app",
         ),
-        ("target_compile_options(app PRIVATE -I@)", "COMPILE_OPTIONS of app"),
+        (
+            'set_target_properties(app PROPERTIES COMPILE_FLAGS "-O1 -I@")',
+            "the compile options of app",
+        ),
+        (
+            "add_library(a main.c)\ntarget_include_directories(a PRIVATE @)\ntarget_link_libraries(app PRIVATE a)",
+            "INCLUDE_DIRECTORIES of a",
+        ),
+        ("target_compile_options(app PRIVATE -I@)", "the compile options of app"),
         (
             "target_compile_options(app PRIVATE $<$<CONFIG:Debug>:-I$<SEMICOLON>@>)",
-            "COMPILE_OPTIONS of app",
+            "the compile options of app",
         ),
         (
             """
@@ -97,6 +105,8 @@ def test_what_never_reaches_a_cuda_target_is_no_alarm(machine, cuda, other):
         "target_link_libraries(app PRIVATE optimized @/libnvrtc.so)",
         "target_link_libraries(app PRIVATE nvrtc)\ntarget_link_directories(app PRIVATE @)",
         "target_link_libraries(app PRIVATE -L@ -lnvrtc)",
+        'target_link_libraries(app PRIVATE "-L@ -lnvrtc")',
+        "target_link_libraries(app PRIVATE nvrtc)\nset_target_properties(app PROPERTIES LINK_FLAGS -L@)",
     ],
 )
 def test_another_toolkits_library_stops_the_configure(machine, cuda, other, code):
@@ -105,6 +115,37 @@ def test_another_toolkits_library_stops_the_configure(machine, cuda, other, code
         f"app links {other}/lib64/libnvrtc.so, which is another toolkit's. This build uses CUDA "
         f"12.9.86 in {cuda}. [other-toolkit-linked] Fix: have app link {cuda}/lib64/libnvrtc.so"
     ) in project.configure(root=cuda, status=1)
+
+
+@pytest.mark.parametrize(
+    ("setting", "finding"),
+    [
+        ("CMAKE_C_FLAGS -I@/include", "other-toolkit-on-include-path"),
+        ("CMAKE_EXE_LINKER_FLAGS -Wl,-rpath,@/lib64", "rpath-unusable"),
+        ("CMAKE_BUILD_RPATH @/lib64", "rpath-unusable"),
+    ],
+)
+def test_a_subdirectorys_flags_are_seen(machine, cuda, setting, finding):
+    older = made_up.toolkit(machine.folder / "older", "12.4.99")
+    inner = APP.replace(
+        "add_executable(app ", f"set({setting.replace('@', str(older))})\nadd_executable(app ../"
+    )
+    project = machine.project(
+        "add_subdirectory(inner)", files=MAIN | {"inner/CMakeLists.txt": inner}
+    )
+    assert f"[{finding}]" in project.configure(root=cuda, status=1)
+
+
+def test_a_staged_copy_and_an_unused_culibos_are_no_alarm(machine, cuda, other):
+    made_up.library(other / "lib64/libculibos.a", "culibos", 13)
+    code = f"""
+        file(COPY {cuda}/lib64/libnvrtc.so.12 DESTINATION staged)
+        target_link_libraries(app PRIVATE ${{CMAKE_BINARY_DIR}}/staged/libnvrtc.so.12 {other}/lib64/libculibos.a)
+    """
+    project = machine.project(APP + code, files=MAIN)
+    project.configure(root=cuda)
+    project.build()
+    assert project.run("app") == "12090 12090\n"
 
 
 @pytest.mark.parametrize("finds", ["top", "middle", "middle/inner"])
@@ -191,18 +232,44 @@ def test_a_header_that_the_toolkit_lacks_does_not_come_from_the_system(machine, 
     project.build(env=as_system(other))
 
 
-def test_a_header_that_the_project_brings_is_not_refused(machine, cuda, other):
+def test_a_target_that_names_no_include_directory_gets_the_toolkits_headers(machine, cuda, other):
+    project = machine.project(
+        """
+        find_package(CUDARedist REQUIRED)
+        add_library(core STATIC main.c)
+        add_executable(app empty.c)
+        target_link_libraries(app PRIVATE core cudart)
+        install(TARGETS core EXPORT core)
+        install(EXPORT core DESTINATION lib)
+        """,
+        files=MAIN | {"empty.c": ""},
+    )
+    project.configure(root=cuda, env=as_system(other))
+    project.build(env=as_system(other))
+    assert project.run("app") == "12090 12090\n"
+    project.install(machine.folder / "prefix")
+    assert "cudaredist" not in (machine.folder / "prefix/lib/core.cmake").read_text().lower()
+
+
+@pytest.mark.parametrize(
+    "way",
+    [
+        "include_directories(thrust INTERFACE @)",
+        'compile_options(thrust INTERFACE "SHELL:-isystem @")',
+    ],
+)
+def test_a_header_that_the_project_brings_is_not_refused(machine, cuda, other, way):
     for root, number in ((other, 1), (machine.folder / "own", 2)):
         write(root / "include/thrust/version.h", f"#define THRUST_VERSION {number}\n")
     code = f"""
         add_library(thrust INTERFACE IMPORTED)
-        target_include_directories(thrust INTERFACE {machine.folder}/own/include)
+        target_{way.replace("@", f"{machine.folder}/own/include")}
         target_link_libraries(app PRIVATE thrust)
     """
     source = "#include <thrust/version.h>\nint main(void) { return THRUST_VERSION != 2; }"
     project = machine.project(APP + code, files={"main.c": source})
     project.configure(root=cuda, env=as_system(other))
-    assert (project.binary / "_cudaredist/fence/thrust/version.h").exists()
+    assert (project.binary / "_cudaredist/fence").exists()
     project.build(env=as_system(other))
     project.run("app")
 
@@ -218,6 +285,12 @@ def test_a_project_too_large_for_a_command_line_is_checked(machine, cuda, other)
 def test_the_projects_own_variables_do_not_confuse_the_check(machine, cuda, other):
     names = "links sources location before survey names INCLUDE_DIRECTORIES FILES"
     settings = "".join(f'set({name} {other}/include CACHE STRING "")\n' for name in names.split())
-    project = machine.project(settings + APP, files=MAIN)
-    project.configure(root=cuda)
+    imported = """
+        add_library(rtc UNKNOWN IMPORTED)
+        set_target_properties(rtc PROPERTIES IMPORTED_LOCATION ${from}/lib64/libnvrtc.so)
+        target_link_libraries(app PRIVATE rtc)
+    """
+    project = machine.project(settings + APP + imported, files=MAIN)
+    project.configure(f"-Dfrom={cuda}", root=cuda)
     assert str(other) not in (project.binary / "_cudaredist/survey.txt").read_text()
+    assert "[other-toolkit-linked]" in project.configure(f"-Dfrom={other}", status=1)

@@ -127,6 +127,8 @@ def test_a_projects_own_finders_get_the_toolkits_files(machine):
         find_program(nvcc nvcc)
         find_library(nvrtc nvrtc)
         find_path(headers nvrtc.h)
+        find_path(own nvrtc.h HINTS ${CMAKE_SOURCE_DIR}/own)
+        message("<${own}>")
         execute_process(COMMAND ${nvcc} --version)
         add_executable(app main.c)
         target_include_directories(app PRIVATE ${headers})
@@ -135,14 +137,18 @@ def test_a_projects_own_finders_get_the_toolkits_files(machine):
         files={
             "asks/CMakeLists.txt": 'find_package(CUDAToolkit REQUIRED)\nmessage("<${CUDATOOLKIT_FOUND}>")',
             "main.c": made_up.PRINT_NVRTC,
+            "own/nvrtc.h": "",
         },
     )
     output = configure(
         project,
         root=made_up.wheels(machine.folder / "site", "13.2.51"),
-        env={"PATH": f"{other}/bin:{machine.env['PATH']}", "LIB": other / "lib64"},
+        env={
+            "PATH": f"{other}/bin:{machine.env['PATH']}",
+        },
     )
     assert "<TRUE>" in output
+    assert f"<{project.source}/own>" in output
     assert "V13.2.51" in output
     project.build()
     assert project.run("app") == "13020"
@@ -158,6 +164,25 @@ def test_findcudas_own_root_binds_and_stays(machine, call):
     env = {"CUDA_HOME": other}
     assert "<12.9>" in configure(project, f"-DCUDA_TOOLKIT_ROOT_DIR={named}", env=env)
     assert "<12.9>" in configure(project, env=env)
+
+
+def test_what_a_finder_takes_before_the_project_asks_follows_the_choice(machine):
+    new, old = (
+        made_up.toolkit(machine.folder / version, version) for version in ("13.0.88", "12.9.86")
+    )
+    project = machine.project(
+        """
+        find_library(nvrtc nvrtc NO_CACHE)
+        find_package(CUDAToolkit 12...<13 REQUIRED)
+        add_executable(app main.c)
+        target_link_libraries(app PRIVATE CUDA::cudart ${nvrtc})
+        """,
+        files={"main.c": made_up.PRINT_NVRTC},
+    )
+    for _ in range(2):
+        configure(project, env={"PATH": f"{new}/bin:{old}/bin:{machine.env['PATH']}"})
+        project.build()
+        assert project.run("app") == "12090"
 
 
 def test_a_stock_finder_that_slips_past_is_stopped(machine):

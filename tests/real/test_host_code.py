@@ -221,3 +221,23 @@ def test_mesons_own_cuda_dependency_takes_the_view(machine):
     script = "meson setup out && ninja -C out && out/app"
     result = machine.cudaredist("run", "--root", TOOLKITS / "conda-13.2", "--", "sh", "-c", script)
     assert_versions(result.stdout, "conda-13.2")
+
+
+@pytest.mark.parametrize("toolkit", ["conda-12.9", "wheels-12"])
+def test_another_release_among_the_systems_headers_stays_out(machine, toolkit):
+    system = {"C_INCLUDE_PATH": TOOLKITS / "conda-13.2/targets/x86_64-linux/include"}
+    project = machine.project(
+        f"""
+        find_package(CUDARedist REQUIRED)
+        add_executable(app {SOURCE}/examples/host_only/main.c)
+        target_link_libraries(app PRIVATE cudart)
+        add_library(profiled EXCLUDE_FROM_ALL profiled.c)
+        """,
+        files={"profiled.c": "#include <cupti.h>"},
+    )
+    project.configure(root=TOOLKITS / toolkit, env=system)
+    project.build(env=system)
+    assert_versions(project.run("app"), toolkit)
+    lacks_cupti = toolkit == "wheels-12"
+    output = project.build("--target", "profiled", env=system, status=2 if lacks_cupti else 0)
+    assert ("pip install 'nvidia-cuda-cupti-cu12==12.9.*'" in output) == lacks_cupti

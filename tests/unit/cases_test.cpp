@@ -127,8 +127,10 @@ class Case {
     const LinkLine line = link_line(view, SideFolders(view), request_.required);
     if (verb == "includes") return join(line.include_dirs, " ");
     if (verb == "fences") {
-      const std::string text = read_file(join_path(SideFolders(view).fence, words[1]));
-      return text.empty() ? "nothing" : std::string(unquote(text_after(text, "#error")));
+      const std::string header = join_path(SideFolders(view).fence, words[1]);
+      if (!is_file(header)) return "nothing";
+      if (real_path(header) != header) return real_path(header);
+      return std::string(unquote(text_after(read_file(header), "#error")));
     }
     if (verb == "links") return join(line.libraries, " ");
     if (verb == "forces") return join(line.forced, " ");
