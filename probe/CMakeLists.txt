@@ -63,6 +63,7 @@ set(
   discover/project.cpp
   discover/records.cpp
   discover/sources.cpp
+  discover/survey.cpp
   discover/toolkit.cpp
   discover/version_json.cpp
   redist/json_record.cpp

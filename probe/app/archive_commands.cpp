@@ -16,35 +16,38 @@ Strings words_of(const Strings& lists) {
   return split(lower_case(unquote(join(lists, ","))), ",; ");
 }
 
-/// Keeps the archives that `fits`, or throws `complaint` with the values that there were.
-void narrow(Archives& archives, const std::function<bool(const Archive&)>& fits,
-            const std::function<std::string(const Archive&)>& value_of,
-            const std::string& complaint) {
+/// Those of `archives` that `fit`. If there are none, throws `complaint` with the values there
+/// were.
+Archives narrowed(const Archives& archives, const std::function<bool(const Archive&)>& fit,
+                  const std::function<std::string(const Archive&)>& value_of,
+                  const std::string& complaint) {
+  Archives kept;
   Strings offered;
-  for (const Archive& archive : archives) add_unique(offered, value_of(archive));
-  archives.erase(std::remove_if(archives.begin(), archives.end(), std::not_fn(fits)),
-                 archives.end());
-  if (archives.empty()) throw Error(fmt::format("{}, only {}.", complaint, enumerate(offered)));
+  for (const Archive& archive : archives) {
+    add_unique(offered, value_of(archive));
+    if (fit(archive)) kept.push_back(archive);
+  }
+  if (kept.empty()) throw Error(fmt::format("{}, only {}.", complaint, enumerate(offered)));
+  return kept;
 }
 
 /// Keeps the archives whose `field` is one of `names`, or of their synonyms. Each name must match.
 void narrow_by_names(Archives& archives, const Strings& names, std::string Archive::*field,
                      const std::string& complaint, Strings (*synonyms)(const std::string&)) {
-  const auto value_of = [field](const Archive& archive) { return archive.*field; };
-  Strings accepted;
-  const auto fits = [&](const Archive& archive) {
-    return names.empty() || has(accepted, lower_case(archive.*field));
+  const auto spelled = [&](const Strings& spellings, const std::string& name) {
+    return narrowed(
+        archives,
+        [&](const Archive& archive) { return has(spellings, lower_case(archive.*field)); },
+        std::mem_fn(field), fmt::format("{} {}", complaint, name));
   };
-  Strings all;
+  Strings accepted;
   for (const std::string& name : names) {
-    accepted = synonyms(name);
-    accepted.push_back(name);
-    Archives trial = archives;
-    narrow(trial, fits, value_of, fmt::format("{} {}", complaint, name));
-    append(all, accepted);
+    Strings spellings = synonyms(name);
+    spellings.push_back(name);
+    spelled(spellings, name);
+    append(accepted, spellings);
   }
-  accepted = all;
-  narrow(archives, fits, value_of, complaint);
+  if (!names.empty()) archives = spelled(accepted, {});
 }
 
 Archives selected_archives(const std::string& path, const Options& options) {
@@ -64,14 +67,13 @@ Archives selected_archives(const std::string& path, const Options& options) {
   narrow_by_names(archives, words_of(options.platforms), &Archive::platform,
                   path + " lists nothing for",
                   [](const std::string& name) { return Strings{"linux-" + name}; });
-  narrow(
+  return narrowed(
       archives,
       [&](const Archive& archive) {
         return !archive.cuda.known() || range.touches_major(archive.cuda.major_part());
       },
       [](const Archive& archive) { return "CUDA " + archive.cuda.text(); },
       fmt::format("{} lists no CUDA {} build", path, unquote(options.cuda)));
-  return archives;
 }
 
 std::string find_cuobjdump(Context& context, const Strings& roots) {
