@@ -100,7 +100,7 @@ Findings check_search_variables(Inventory& inventory) {
       if (!is_file(file)) continue;
       // Any release's driver stub links alike.
       const bool harmless = name == std::string_view("libcuda.so");
-      if (inventory.toolkit().owns_library(file)) break;
+      if (owns_library(inventory.toolkit().prefixes, file)) break;
       findings.push_back({"other-toolkit-on-link-path",
                           harmless ? Severity::Note : Severity::Warning,
                           fmt::format("LIBRARY_PATH has {}, where -l finds another toolkit's {}{}.",

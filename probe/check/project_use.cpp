@@ -15,9 +15,8 @@ bool must_match(const Component& component) {
   return component.kind != Component::Kind::Driver && !component.is(Component::CommonName);
 }
 
-bool is_of_toolkit(const Setting& link) {
-  const Component& component = *component_linked_by(link.value);
-  return must_match(component) && !component.package().is_product();
+bool is_of_toolkit(const LinkedLibrary& link) {
+  return must_match(*link.component) && !link.component->package().is_product();
 }
 
 /// FindCUDAToolkit also gives it to shared libraries, which take nothing from it.
@@ -67,7 +66,8 @@ std::string stock_fix(const Context& context, const std::string& view_folder) {
   return "give FindCUDAToolkit this toolkit too: cmake --fresh " + shell_word(option);
 }
 
-std::string fix_for(Inventory& inventory, const Component& component, const Setting& link) {
+std::string fix_for(Inventory& inventory, const LinkedLibrary& link) {
+  const Component& component = *link.component;
   if (inventory.find(component) == nullptr)
     return install_advice(inventory, inventory.missing({&component})) + ", then cmake --fresh";
   return fmt::format("have {} link {}", link.target, inventory.find(component)->file);
@@ -93,8 +93,8 @@ std::string objection_to(Inventory& inventory, const Component& component,
     return major == 0 || major == inventory.cuda_major() ? ""
                                                          : fmt::format("is for CUDA {}", major);
   }
-  const Toolkit source{nullptr, inventory.source_of(package).prefixes, {}, {}};
-  return source.owns_library(file) || is_copy_of(inventory.find(component), file)
+  return owns_library(inventory.source_of(package).prefixes, file) ||
+                 is_copy_of(inventory.find(component), file)
              ? ""
              : "is another toolkit's";
 }
@@ -102,8 +102,8 @@ std::string objection_to(Inventory& inventory, const Component& component,
 Findings check_libraries(Inventory& inventory, const Project& project, const Strings& link_dirs,
                          const std::string& view_folder) {
   const Context& context = inventory.context();
-  for (const Setting& link : project.libraries) {
-    const Component& component = *component_linked_by(link.value);
+  for (const LinkedLibrary& link : project.libraries) {
+    const Component& component = *link.component;
     if (!must_match(component) || (component.name == "culibos" && !needs_culibos(project)))
       continue;
     std::string file =
@@ -113,11 +113,11 @@ Findings check_libraries(Inventory& inventory, const Project& project, const Str
       file = file_named(context, link.value, linkers_own_folders(context));
     const std::string objection = is_file(file) ? objection_to(inventory, component, file) : "";
     if (objection.empty()) continue;
-    return {{"other-toolkit-linked", Severity::Error,
-             fmt::format("{} links {}, which {}. This build uses CUDA {} in {}.", link.target, file,
-                         objection, inventory.version().text(), inventory.toolkit().main->root),
-             is_stock_name(link.target) ? stock_fix(context, view_folder)
-                                        : fix_for(inventory, component, link)}};
+    return {
+        {"other-toolkit-linked", Severity::Error,
+         fmt::format("{} links {}, which {}. This build uses CUDA {} in {}.", link.target, file,
+                     objection, inventory.version().text(), inventory.toolkit().main->root),
+         is_stock_name(link.target) ? stock_fix(context, view_folder) : fix_for(inventory, link)}};
   }
   return {};
 }
@@ -125,7 +125,7 @@ Findings check_libraries(Inventory& inventory, const Project& project, const Str
 Findings check_runtime_folders(Inventory& inventory, const Strings& link_dirs) {
   for (const char* name : {"libcudart_static.a", "libcudart.so"}) {
     const std::string file = file_named(inventory.context(), name, link_dirs);
-    if (file.empty() || inventory.toolkit().owns_library(file)) continue;
+    if (file.empty() || owns_library(inventory.toolkit().prefixes, file)) continue;
     const std::string folder = parent_path(file);
     return {{"other-toolkit-on-link-path", Severity::Error,
              fmt::format(
@@ -180,9 +180,8 @@ bool links_toolkit_files(const Project& project) {
 
 Components linked_by_name(const Project& project) {
   Components components;
-  for (const Setting& link : project.libraries) {
-    if (!is_absolute(link.value) && is_of_toolkit(link))
-      add_unique(components, component_linked_by(link.value));
+  for (const LinkedLibrary& link : project.libraries) {
+    if (!is_absolute(link.value) && is_of_toolkit(link)) add_unique(components, link.component);
   }
   return components;
 }

@@ -100,6 +100,11 @@ void add_folder(Strings& folders, const std::string& folder) {
   if (is_folder(folder)) add_unique(folders, real_path(folder));
 }
 
+bool owns_library(const Prefixes& prefixes, const std::string& file) {
+  return std::any_of(prefixes.begin(), prefixes.end(),
+                     [&](const auto& prefix) { return prefix->owns_library(file); });
+}
+
 void sort_newest_first(Prefixes& prefixes) {
   std::stable_sort(prefixes.begin(), prefixes.end(),
                    [](const auto& left, const auto& right) { return right->cuda < left->cuda; });

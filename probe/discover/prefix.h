@@ -68,6 +68,9 @@ Version library_file_version(std::string_view file);
 /// Adds the real path of `folder` to `folders`, if it is there.
 void add_folder(Strings& folders, const std::string& folder);
 
+/// Whether `file` is a library of one of `prefixes`, under whatever name or link.
+bool owns_library(const Prefixes& prefixes, const std::string& file);
+
 void sort_newest_first(Prefixes& prefixes);
 
 }  // namespace cudaredist

@@ -17,6 +17,16 @@ const Component* component_of_target(const std::string& name) {
   return toolkits ? find_component(text_after(name, "::")) : nullptr;
 }
 
+/// The CUDA library that a path, a name or an -l option means; null for any other.
+const Component* component_linked_by(const std::string& item) {
+  std::string name = file_name(without_link_option(item));
+  if (ends_with(name, ".stub")) name = replace_all(name, ".stub", ".so");
+  const std::string_view stem = library_stem(name);
+  const Components* named = components_with_library(stem.empty() ? name : stem);
+  if (named == nullptr) return nullptr;
+  return ends_with(name, ".a") ? named->back() : named->front();
+}
+
 /// The targets, files and names that `property` lists, and for an imported target its own files.
 Strings links_of(const Variables& target, const char* property, BuildStep step) {
   Strings items;
@@ -117,7 +127,7 @@ void add_links(Project& project, const Targets& targets, const Names& users) {
         if (targets.count(item) != 0) continue;
         if (const Component* library = component_linked_by(item)) {
           add_unique(project.components, library);
-          project.libraries.push_back({item, name});
+          project.libraries.push_back({{item, name}, library});
         } else if (starts_with(item, "-")) {
           project.link_options.push_back(fmt::format("\"{}\"", item));
         }
@@ -136,15 +146,6 @@ bool is_stock_name(const std::string& target) {
 
 std::string without_link_option(const std::string& item) {
   return starts_with(item, "-l") ? item.substr(item[2] == ':' ? 3 : 2) : item;
-}
-
-const Component* component_linked_by(const std::string& item) {
-  std::string name = file_name(without_link_option(item));
-  if (ends_with(name, ".stub")) name = replace_all(name, ".stub", ".so");
-  const std::string_view stem = library_stem(name);
-  const Components* named = components_with_library(stem.empty() ? name : stem);
-  if (named == nullptr) return nullptr;
-  return ends_with(name, ".a") ? named->back() : named->front();
 }
 
 Project read_project(std::string_view survey) {

@@ -14,6 +14,11 @@ struct Setting {
 
 using Settings = std::vector<Setting>;
 
+/// A CUDA library that is linked by path, or by a name such as -lcublas.
+struct LinkedLibrary : Setting {
+  const Component* component;
+};
+
 struct Project {
   // Names of targets.
   Strings programs;
@@ -26,8 +31,7 @@ struct Project {
 
   /// All that is linked, through our targets or not.
   Components components;
-  /// CUDA libraries that are linked by path, or by a name such as -lcublas.
-  Settings libraries;
+  std::vector<LinkedLibrary> libraries;
   Strings architectures;
 
   // What the targets that use CUDA set, or get from their dependencies.
@@ -45,8 +49,5 @@ bool is_stock_name(const std::string& target);
 
 /// The "cublas" of "-lcublas", and the "libcublas.so" of "-l:libcublas.so".
 std::string without_link_option(const std::string& item);
-
-/// The CUDA library that a path, a name or an -l option means; null for any other.
-const Component* component_linked_by(const std::string& item);
 
 }  // namespace cudaredist

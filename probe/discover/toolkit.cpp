@@ -118,11 +118,6 @@ Layout Toolkit::layout() const {
   return unpacked ? Layout::Archives : Layout::Split;
 }
 
-bool Toolkit::owns_library(const std::string& file) const {
-  return std::any_of(prefixes.begin(), prefixes.end(),
-                     [&](const auto& prefix) { return prefix->owns_library(file); });
-}
-
 Strings Toolkit::roots() const {
   Strings all;
   for (const auto& prefix : prefixes) all.push_back(prefix->root);

@@ -20,8 +20,6 @@ struct Toolkit {
   Layout layout() const;
   /// As a root list, gives this toolkit again.
   Strings roots() const;
-  /// Whether `file` is one of its libraries, under whatever name or link.
-  bool owns_library(const std::string& file) const;
 };
 
 /// The first prefix with an nvcc that runs here, else with any nvcc; null if there is none.

@@ -95,10 +95,11 @@ void emit_project_properties(CMakeScript& script, const View& view, const Projec
   if (context.target.windows()) return;
 
   // Our targets bring this option themselves; a library's path or name does not.
-  if (std::any_of(project.libraries.begin(), project.libraries.end(), [&](const Setting& link) {
-        const Item* item = inventory.find(*component_linked_by(link.value));
-        return item != nullptr && link_needs(inventory, *item).inherited_rpath;
-      })) {
+  if (std::any_of(project.libraries.begin(), project.libraries.end(),
+                  [&](const LinkedLibrary& link) {
+                    const Item* item = inventory.find(*link.component);
+                    return item != nullptr && link_needs(inventory, *item).inherited_rpath;
+                  })) {
     append_to(script, project.linking, "LINK_OPTIONS", {inherited_rpath_option});
   }
 

@@ -21,13 +21,10 @@ struct Fence {
   std::map<std::string, std::string> redirected;
 };
 
-/// The path of `name` in the first of `folders` that has it; empty if none.
-std::string first_with(const Strings& folders, const std::string& name) {
-  for (const std::string& folder : folders) {
-    std::string path = join_path(folder, name);
-    if (is_file(path) || is_folder(path)) return path;
-  }
-  return {};
+bool any_has(const Strings& folders, const std::string& name) {
+  return std::any_of(folders.begin(), folders.end(), [&name](const std::string& folder) {
+    return file_status(join_path(folder, name)).kind != FileStatus::Kind::Missing;
+  });
 }
 
 /// Whether the toolkit shares `folder` with other software, whose headers must not reach every
@@ -48,13 +45,12 @@ Fence plan_fence(const View& view, Strings earlier) {
     if (cuda.known() && cuda != inventory.toolkit().cuda()) {
       for (const std::string& place : own) {
         for (const std::string& name : is_general(view, place) ? Strings() : list_folder(place)) {
-          if (first_with(earlier, name).empty())
-            fence.redirected.emplace(name, join_path(place, name));
+          if (!any_has(earlier, name)) fence.redirected.emplace(name, join_path(place, name));
         }
       }
       for (const auto& [header, component] : toolkit_headers_among(list_folder(folder))) {
-        if (is_file(join_path(folder, header)) && first_with(own, header).empty() &&
-            first_with(earlier, header).empty()) {
+        if (is_file(join_path(folder, header)) && !any_has(own, header) &&
+            !any_has(earlier, header)) {
           fence.refused[header] = {component, folder, cuda};
         }
       }

@@ -36,9 +36,9 @@ void add_product(FetchOrder& order, const std::string& name, const std::string& 
 
 /// Also takes the names that manifests have, such as cuda_nvrtc.
 const Component& component_or_package(const std::string& name) {
+  if (const Component* named = find_component(name)) return *named;
   for (const Component& component : all_components()) {
-    if (find_component(name) == nullptr && !component.is(Component::Internal) &&
-        has(split(component.package().archives, " "), name)) {
+    if (!component.is(Component::Internal) && has(split(component.package().archives, " "), name)) {
       return component;
     }
   }

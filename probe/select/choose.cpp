@@ -260,8 +260,8 @@ Candidates installed_toolkits(Context& context, const Request& request, bool onl
   Search search(context, request);
   Candidates all;
   append(all, search.in_roots("root", context.path_list(context.input("CUDARedist_ROOT"))));
-  for (const SearchStep& step : search.steps()) {
-    if (!only_roots) append(all, step());
+  if (!only_roots) {
+    for (const SearchStep& step : search.steps()) append(all, step());
   }
   std::unordered_set<std::string> seen;
   const auto is_repeat = [&seen](const Candidate& candidate) {

@@ -11,13 +11,14 @@ constexpr const char* built_in = "the compiler's own path";
 struct IncludeFolder {
   std::string folder;
   std::string origin;
+  std::string target = {};
 };
 
 void add_flags(std::vector<IncludeFolder>& folders, const std::string& origin,
-               const std::string& flags, const Strings& options) {
+               const std::string& flags, const Strings& options, const std::string& target = {}) {
   for (const std::string& option : options) {
     for (const std::string& value : option_values(flags, option))
-      folders.push_back({clean_path(value), origin});
+      folders.push_back({clean_path(value), origin, target});
   }
 }
 
@@ -108,7 +109,7 @@ std::optional<Shadow> first_shadow(Inventory& inventory, const Components& compo
     return Shadow{ahead.folder, version, ahead.origin,
                   named ? fmt::format("remove {} from {}", ahead.folder, ahead.origin)
                         : fmt::format("remove the CUDA headers from {}", ahead.folder),
-                  std::string(text_after(ahead.origin, " of "))};
+                  ahead.target};
   }
   return std::nullopt;
 }
@@ -123,9 +124,9 @@ std::optional<Shadow> find_shadow(Inventory& inventory, const Project& project) 
   std::vector<IncludeFolder> folders;
   for (const Setting& line : project.compile_options)
     add_flags(folders, "the compile options of " + line.target, line.value,
-              options_ahead(inventory));
+              options_ahead(inventory), line.target);
   for (const Setting& folder : project.include_dirs)
-    folders.push_back({folder.value, "INCLUDE_DIRECTORIES of " + folder.target});
+    folders.push_back({folder.value, "INCLUDE_DIRECTORIES of " + folder.target, folder.target});
   return first_shadow(inventory, project.components, folders);
 }
 
