@@ -35,9 +35,14 @@ Resolution resolve(Context& context, const Request& request, const Options& opti
 /// The toolkit's view, made in the cache.
 struct CachedView {
   CachedView(Inventory& inventory, bool with_stub)
-      : view(inventory, folder_for(inventory)), folders(view) {
-    view.update();
-    if (with_stub) view.generate_stub();
+      : view(updated_view(inventory, with_stub)), folders(view) {}
+
+  /// Comes before the fence, which may read the view's include folder.
+  static View updated_view(Inventory& inventory, bool with_stub) {
+    View made(inventory, folder_for(inventory));
+    made.update();
+    if (with_stub) made.generate_stub();
+    return made;
   }
 
   /// One folder for each set of files, so that no command changes a view that another is using.
