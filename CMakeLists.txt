@@ -8,10 +8,10 @@ if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   return()
 endif()
 
-include(probe/cmake/version.cmake)
+include(cmake/private/version.cmake)
 project(
   CUDARedist
-  VERSION ${CUDAREDIST_VERSION}
+  VERSION ${_cudaredist_version}
   DESCRIPTION "One coherent CUDA toolkit, however it was installed"
   LANGUAGES CXX
 )
@@ -22,7 +22,9 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
-if(CUDAREDIST_STRICT)
+if(CUDAREDIST_STRICT AND MSVC)
+  add_compile_options(/W3)
+elseif(CUDAREDIST_STRICT)
   add_compile_options(
     -Wall
     -Wextra

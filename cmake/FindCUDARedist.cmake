@@ -8,7 +8,7 @@ Finds one coherent CUDA toolkit however it was installed, or says why there is n
 
   find_package(CUDARedist 12.4...<14 REQUIRED COMPONENTS nvcc cudart_static cublas)
   target_link_libraries(app PRIVATE CUDARedist::cudart_static CUDARedist::cublas)
-  enable_language(CUDA) # optional: compiles with the toolkit chosen above
+  enable_language(CUDA) # for .cu files, which the toolkit above then compiles
 
 Targets
   ``CUDARedist::<component>`` for everything that the toolkit holds, under FindCUDAToolkit's names,
@@ -22,15 +22,17 @@ Results, each prefixed ``CUDARedist_``
 
 Inputs, each prefixed ``CUDARedist_``, as a variable or in the environment
   ``ROOT``, ``<c>_ROOT``, ``PLATFORM``, ``DIAGNOSE``, ``FETCH``, ``MIRROR``, ``LOCK_FILE``,
-  ``CACHE_DIR``, ``TIMEOUT``, ``PROBE_EXECUTABLE``.
+  ``CACHE_DIR``, ``TIMEOUT``, ``VERIFY``, ``PROBE_EXECUTABLE``.
 
 Commands
   ``cudaredist_filter_architectures(<out> <architecture>...)``
+
+  ``cudaredist_install_runtime(TARGETS <target>... DESTINATION <dir> [COMPONENT <name>])``
 
 docs/module.md has the details.
 #]=======================================================================]
 
 if(NOT COMMAND _cudaredist_ask)
-  include("${CMAKE_CURRENT_LIST_DIR}/private/ask.cmake")
+  include("${CMAKE_CURRENT_LIST_DIR}/private/load.cmake")
 endif()
-_cudaredist_find(CUDARedist CUDARedist::toolkit)
+_cudaredist_find()

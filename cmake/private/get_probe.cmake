@@ -1,5 +1,5 @@
 # Builds the probe from its sources, once per machine. The commands here read the variables of
-# _cudaredist_ask, their caller.
+# _cudaredist_run_probe, their caller.
 include_guard(GLOBAL)
 
 # Sets `key` to a name for these sources on this kind of host.
@@ -8,6 +8,7 @@ function(_cudaredist_probe_key sources)
   file(
     GLOB files
     "${pattern}/CMakeLists.txt"
+    "${pattern}/../cmake/private/version.cmake"
     "${pattern}/*/*.cpp"
     "${pattern}/*/*.h"
     "${pattern}/*/*.cmake"
@@ -20,7 +21,7 @@ function(_cudaredist_probe_key sources)
     file(SHA1 "${file}" hash)
     string(APPEND facts "${hash}")
   endforeach()
-  string(SHA256 key "${facts}")
+  string(SHA256 key "${name}${facts}")
   string(SUBSTRING "${key}" 0 24 key)
   set(key "${key}" PARENT_SCOPE)
 endfunction()
@@ -82,7 +83,7 @@ function(_cudaredist_build_probe sources)
   get_cmake_property(names VARIABLES)
   list(FILTER names INCLUDE REGEX "^(FETCHCONTENT_|CUDARedist_[a-z_]+_(ARCHIVE|SHA256)$)")
   list(REMOVE_ITEM names FETCHCONTENT_BASE_DIR)
-  set(options -DCMAKE_BUILD_TYPE=Bootstrap "-DCUDARedist_QUIET=${quiet}")
+  set(options -DCMAKE_BUILD_TYPE=Bootstrap)
   foreach(variable IN LISTS names)
     list(APPEND options "-D${variable}=${${variable}}")
   endforeach()
@@ -132,13 +133,13 @@ function(_cudaredist_build_probe sources)
     )
     string(REGEX MATCHALL "CUDARedist: downloading [^\n]*" downloads "${progress}")
     foreach(download IN LISTS downloads)
-      _cudaredist_tell("${download}")
+      message(STATUS "${download}")
     endforeach()
     if(NOT failed)
       execute_process(
         COMMAND
           "${CMAKE_COMMAND}" -E env ${unset} "PATH=${path}" "${CMAKE_COMMAND}" --build "${build}"
-          --config Release --parallel ${cores}
+          --config Release --target ${target} --parallel ${cores}
         OUTPUT_VARIABLE log
         ERROR_VARIABLE log
         RESULT_VARIABLE failed
@@ -163,30 +164,33 @@ function(_cudaredist_build_probe sources)
   )
 endfunction()
 
-function(_cudaredist_tell line)
-  if(NOT quiet)
-    message(STATUS "${line}")
-  endif()
-endfunction()
-
 # _cudaredist_get_probe()
 #
-# Sets `probe`, or clears it and sets `problem`. A `probe` that is already set is the user's.
+# Sets `probe` to the program called `name`, or sets `problem`.
 function(_cudaredist_get_probe)
+  set(target ${name})
+  if(CMAKE_HOST_WIN32)
+    string(APPEND name .exe)
+  endif()
+  set(probe "${CUDARedist_PROBE_EXECUTABLE}")
+  if(NOT probe)
+    set(probe "$ENV{CUDARedist_PROBE_EXECUTABLE}")
+  endif()
   if(probe)
     _cudaredist_clean_path(probe)
+    cmake_path(REPLACE_FILENAME probe ${name} OUTPUT_VARIABLE full)
+    if(target STREQUAL "cudaredist-probe-full" AND EXISTS "${full}")
+      set(probe "${full}")
+    endif()
     set(probe "${probe}" PARENT_SCOPE)
     return()
   endif()
   get_property(problem GLOBAL PROPERTY _cudaredist_build_problem)
-  get_property(probe GLOBAL PROPERTY _cudaredist_probe)
+  get_property(probe GLOBAL PROPERTY _cudaredist_${target})
   if(NOT probe AND NOT problem)
     cmake_path(REPLACE_FILENAME module_dir probe OUTPUT_VARIABLE sources)
     _cudaredist_probe_key("${sources}")
-    set(name cudaredist-probe)
-    if(CMAKE_HOST_WIN32)
-      string(APPEND name .exe)
-    endif()
+
     set(probe "${state_dir}/probe-${key}/${name}")
     if(NOT EXISTS "${sources}/CMakeLists.txt")
       set(
@@ -200,7 +204,7 @@ function(_cudaredist_get_probe)
       set(probe "")
     endif()
     set_property(GLOBAL PROPERTY _cudaredist_build_problem "${problem}")
-    set_property(GLOBAL PROPERTY _cudaredist_probe "${probe}")
+    set_property(GLOBAL PROPERTY _cudaredist_${target} "${probe}")
   endif()
   set(probe "${probe}" PARENT_SCOPE)
   set(problem "${problem}" PARENT_SCOPE)
@@ -230,7 +234,9 @@ function(_cudaredist_provide_probe)
   if(EXISTS "${probe}")
     return()
   endif()
-  _cudaredist_tell("CUDARedist: building its probe, once for this machine")
+  if(NOT CUDARedist_FIND_QUIETLY AND NOT CUDAToolkit_FIND_QUIETLY)
+    message(STATUS "CUDARedist: building its probe, once for this machine")
+  endif()
   _cudaredist_build_probe("${sources}")
   set(problem "${problem}" PARENT_SCOPE)
   if(folder AND NOT problem)

@@ -1,29 +1,51 @@
 include_guard(GLOBAL)
 
-# _cudaredist_offer_compiler()
-#
-# Gives the toolkit's nvcc to check_language(CUDA) or enable_language(CUDA), whichever is about to
-# look for one. It goes through CUDACXX: with CMAKE_CUDA_COMPILER set, check_language() would test
-# nothing, and a project could not fall back to the CPU.
-function(_cudaredist_offer_compiler)
-  get_property(busy GLOBAL PROPERTY _cudaredist_offering)
-  if(busy)
-    return()
+# Sets `out` to `flags`, with those added that the answer says the compiler needs.
+function(_cudaredist_with_cuda_flags out flags)
+  string(FIND "${flags}" "${_cudaredist_cuda_flags}" position)
+  if(position EQUAL -1)
+    string(STRIP "${flags} ${_cudaredist_cuda_flags}" flags)
   endif()
-  set_property(GLOBAL PROPERTY _cudaredist_offering TRUE)
+  set(${out} "${flags}" PARENT_SCOPE)
+endfunction()
 
-  # It stays busy from here on, since the language is set up only once.
-  if(CMAKE_CURRENT_LIST_FILE MATCHES "/CMakeDetermineCUDACompiler.cmake$")
-    _cudaredist_require(enable_language)
-    return()
+# check_language() tries the compiler in another CMake, which gets only the environment.
+function(_cudaredist_before_check_language)
+  _cudaredist_ask(check_language)
+  _cudaredist_steer_globally()
+  if(_cudaredist_cuda_flags)
+    _cudaredist_with_cuda_flags(flags "$ENV{CUDAFLAGS}")
+    set(ENV{CUDAFLAGS} "${flags}")
   endif()
+  if(_cudaredist_clang_toolkit)
+    set(ENV{CUDAToolkit_ROOT} "${_cudaredist_clang_toolkit}")
+  endif()
+endfunction()
 
-  _cudaredist_run(check_language)
-  if(_cudaredist_failure)
-    string(REPLACE "\n" "\n   " reason "${_cudaredist_failure}")
-    message(STATUS "CUDARedist has no CUDA compiler to offer: ${reason}")
-    # Another toolkit's nvcc on PATH must not step in.
-    set(ENV{CUDACXX} "${CMAKE_BINARY_DIR}/_cudaredist/no-nvcc")
+# Sets _cudaredist_real_includes to what CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES should be.
+function(_cudaredist_before_enable_language)
+  _cudaredist_ask(enable_language)
+  _cudaredist_stop_on_failure()
+  _cudaredist_steer()
+  if(_cudaredist_cuda_flags)
+    if("${CMAKE_CUDA_FLAGS}" STREQUAL "")
+      set(CMAKE_CUDA_FLAGS "$ENV{CUDAFLAGS} ${CMAKE_CUDA_FLAGS_INIT}")
+    endif()
+    _cudaredist_with_cuda_flags(flags "${CMAKE_CUDA_FLAGS}")
+    set(CMAKE_CUDA_FLAGS "${flags}" CACHE STRING "Flags used by the CUDA compiler" FORCE)
+    set(CMAKE_CUDA_FLAGS "${flags}" PARENT_SCOPE)
   endif()
-  set_property(GLOBAL PROPERTY _cudaredist_offering FALSE)
+  if(_cudaredist_clang_toolkit)
+    set(CUDAToolkit_ROOT "${_cudaredist_clang_toolkit}" PARENT_SCOPE)
+  else()
+    set(_cudaredist_real_includes "${_cudaredist_compiler_includes}" PARENT_SCOPE)
+  endif()
+  if(_cudaredist_compiler_cache AND "$ENV{CMAKE_CUDA_COMPILER_LAUNCHER}" STREQUAL "")
+    set(
+      CMAKE_CUDA_COMPILER_LAUNCHER
+      "${_cudaredist_compiler_cache}"
+      CACHE STRING
+      "Set by CUDARedist"
+    )
+  endif()
 endfunction()

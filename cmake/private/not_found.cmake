@@ -3,10 +3,6 @@ include(FindPackageHandleStandardArgs)
 
 # _cudaredist_not_found(<package>) reports _cudaredist_failure in find_package's own way.
 function(_cudaredist_not_found package)
-  set(${package}_FOUND FALSE PARENT_SCOPE)
-  foreach(component IN LISTS ${package}_FIND_COMPONENTS)
-    set(${package}_${component}_FOUND FALSE PARENT_SCOPE)
-  endforeach()
   # Indented lines are not reflowed.
   string(REPLACE "\n" "\n  " reason "\n${_cudaredist_failure}")
   if(_cudaredist_in_config)

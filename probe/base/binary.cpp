@@ -9,21 +9,6 @@ namespace {
 
 constexpr size_t header_size = 1024;
 
-/// The little-endian number at `offset`; bytes past the end count as zero.
-std::uint64_t number_at(std::string_view bytes, std::uint64_t offset, size_t width) {
-  std::uint64_t value = 0;
-  for (size_t index = 0; index < width && offset + index < bytes.size(); ++index) {
-    value |= std::uint64_t{static_cast<unsigned char>(bytes[offset + index])} << (8 * index);
-  }
-  return value;
-}
-
-std::string string_at(const ReadBytes& read, std::uint64_t offset) {
-  std::string text = read(offset, 128);
-  if (text.find('\0') == std::string::npos) text = read(offset, 65536);
-  return text.substr(0, text.find('\0'));
-}
-
 /// A run of addresses, and where the file holds it.
 struct Mapping {
   std::uint64_t address;
@@ -64,6 +49,7 @@ Binary parse_elf(const ReadBytes& read, std::string_view header) {
 
   std::vector<Mapping> mappings;
   std::string entries;
+  std::uint64_t entries_at = 0;
   const std::string segments =
       read(number_at(header, 32, 8), number_at(header, 56, 2) * segment_size);
   for (size_t at = 0; at < segments.size(); at += segment_size) {
@@ -71,8 +57,9 @@ Binary parse_elf(const ReadBytes& read, std::string_view header) {
                           number_at(segments, at + 8, 8)};
     const std::uint64_t type = number_at(segments, at, 4);
     if (type == Load) mappings.push_back(mapping);
-    if (type == Dynamic)
-      entries = read(mapping.offset, std::min<std::uint64_t>(mapping.size, 16384));
+    if (type != Dynamic) continue;
+    entries_at = mapping.offset;
+    entries = read(mapping.offset, std::min<std::uint64_t>(mapping.size, 16384));
   }
 
   std::uint64_t strings = 0;
@@ -89,6 +76,7 @@ Binary parse_elf(const ReadBytes& read, std::string_view header) {
     if (tag == Soname) binary.soname = string_at(read, text);
     if (tag == Rpath) binary.rpath = string_at(read, text);
     if (tag == Runpath) binary.runpath = string_at(read, text);
+    if (tag == Rpath || tag == Runpath) binary.rpath_place = {text, entries_at + at, end - at};
   }
   return binary;
 }
@@ -151,6 +139,20 @@ Binary parse_static_library(const ReadBytes& read) {
 
 }  // namespace
 
+std::uint64_t number_at(std::string_view bytes, std::uint64_t offset, size_t width) {
+  std::uint64_t value = 0;
+  for (size_t index = 0; index < width && offset + index < bytes.size(); ++index) {
+    value |= std::uint64_t{static_cast<unsigned char>(bytes[offset + index])} << (8 * index);
+  }
+  return value;
+}
+
+std::string string_at(const ReadBytes& read, std::uint64_t offset) {
+  std::string text = read(offset, 128);
+  if (text.find('\0') == std::string::npos) text = read(offset, 65536);
+  return text.substr(0, text.find('\0'));
+}
+
 std::string Binary::built_for() const {
   std::string processor = "another processor's";
   if (machine == Machine::X86_64) processor = "x86_64";
@@ -160,7 +162,7 @@ std::string Binary::built_for() const {
 }
 
 Strings Binary::search_folders(const std::string& origin) const {
-  Strings folders = split(runpath.empty() ? rpath : runpath, ":");
+  Strings folders = rpath_entries();
   for (std::string& folder : folders) {
     folder = replace_all(replace_all(folder, "${ORIGIN}", "$ORIGIN"), "$ORIGIN", origin);
   }
@@ -175,24 +177,9 @@ Binary parse_binary(const ReadBytes& read) {
   return {};
 }
 
-Binary read_identity(const std::string& path) {
-  const std::string header = read_file(path, 20);
-  return starts_with(header, "\177ELF") ? elf_identity(header) : read_binary(path);
-}
-
 Binary read_binary(const std::string& path) {
   const InputFile file(path);
-  // The reads cluster, so most come out of the block of the one before.
-  std::uint64_t start = 0;
-  std::string block;
-  return parse_binary([&](std::uint64_t offset, size_t count) {
-    if (offset < start || offset - start > block.size() ||
-        count > block.size() - (offset - start)) {
-      start = offset;
-      block = file.read(offset, std::max<size_t>(count, 2048));
-    }
-    return block.substr(offset - start, count);
-  });
+  return parse_binary([&](std::uint64_t offset, size_t count) { return file.read(offset, count); });
 }
 
 }  // namespace cudaredist

@@ -26,6 +26,16 @@ struct Binary {
   Strings needed;
   std::string rpath;
   std::string runpath;
+  /// Where the file has the text of either, the dynamic entry that names it, and how many bytes
+  /// that entry and those after it take.
+  struct {
+    std::uint64_t text = 0;
+    std::uint64_t entry = 0;
+    size_t entries_size = 0;
+  } rpath_place;
+
+  /// The entries of RUNPATH, else of RPATH, as they are written.
+  Strings rpath_entries() const { return split(runpath.empty() ? rpath : runpath, ":"); }
 
   /// "aarch64 Linux", for messages.
   std::string built_for() const;
@@ -36,10 +46,12 @@ struct Binary {
 /// Gives up to `count` bytes from `offset`.
 using ReadBytes = std::function<std::string(std::uint64_t offset, size_t count)>;
 
+/// The little-endian number at `offset`; bytes past the end count as zero.
+std::uint64_t number_at(std::string_view bytes, std::uint64_t offset, size_t width);
+std::string string_at(const ReadBytes& read, std::uint64_t offset);
+
 /// A static library reports the format and machine of its first object.
 Binary parse_binary(const ReadBytes& read);
 Binary read_binary(const std::string& path);
-/// Only the format and the machine of a program, which costs one read.
-Binary read_identity(const std::string& path);
 
 }  // namespace cudaredist

@@ -5,12 +5,16 @@
 #include <filesystem>
 
 #include "base/error.h"
-#include "base/journal.h"
 
 namespace cudaredist {
 namespace {
 
 namespace fs = std::filesystem;
+
+std::string utf8(const fs::path& path) {
+  const auto text = path.u8string();
+  return {text.begin(), text.end()};
+}
 
 void require_success(const std::error_code& error, const char* action, const std::string& path) {
   if (error) throw Error(fmt::format("Cannot {} {}: {}.", action, path, error.message()));
@@ -36,6 +40,21 @@ bool is_folder(const std::string& path) {
 bool same_file(const std::string& left, const std::string& right) {
   const std::string real = real_path(left);
   return !real.empty() && (left == right || real == real_path(right));
+}
+
+Strings list_folder(const std::string& folder) {
+  Strings names;
+  std::error_code error;
+  for (fs::directory_iterator entry(fs::u8path(folder), error), end; !error && entry != end;
+       entry.increment(error)) {
+    names.push_back(utf8(entry->path().filename()));
+  }
+  return names;
+}
+
+std::string link_target(const std::string& link) {
+  std::error_code ignored;
+  return utf8(fs::read_symlink(fs::u8path(link), ignored));
 }
 
 Strings sorted_names(const std::string& folder) {
@@ -85,16 +104,19 @@ std::string folder_problem(const std::string& path) {
   return fmt::format("cannot be read ({})", error.message());
 }
 
-InputFile::InputFile(const std::string& path) : stream_(nullptr, std::fclose) {
+InputFile::InputFile(const std::string& path) {
   const FileStatus status = file_status(path);
-  if (status.kind == FileStatus::Kind::File) stream_.reset(open_file(path, "rb"));
-  if (stream_) size_ = status.size;
+  if (status.kind == FileStatus::Kind::File &&
+      file_.open(fs::u8path(path), std::ios::in | std::ios::binary) != nullptr)
+    size_ = status.size;
 }
 
 std::string InputFile::read(std::uint64_t offset, size_t count) const {
   if (offset >= size_) return {};
   std::string bytes(static_cast<size_t>(std::min<std::uint64_t>(count, size_ - offset)), '\0');
-  read_at(stream_.get(), offset, bytes);
+  file_.pubseekpos(static_cast<std::streamoff>(offset));
+  bytes.resize(
+      static_cast<size_t>(file_.sgetn(bytes.data(), static_cast<std::streamsize>(bytes.size()))));
   return bytes;
 }
 
@@ -102,26 +124,58 @@ std::string read_file(const std::string& path, size_t limit) {
   return InputFile(path).read(0, limit);
 }
 
+std::string text_in_file(const std::string& path, std::string_view marker) {
+  constexpr size_t block = size_t{1} << 19;
+  constexpr size_t overlap = 128;
+  const InputFile file(path);
+  for (std::uint64_t offset = 0; offset < file.size(); offset += block) {
+    const std::string bytes = file.read(offset, block + overlap);
+    for (size_t at = bytes.find(marker); at < block; at = bytes.find(marker, at + 1)) {
+      if (is_digit(bytes[at + marker.size()])) return bytes.substr(at + marker.size(), 40);
+    }
+  }
+  return {};
+}
+
 void write_file(const std::string& path, std::string_view content) {
-  Journal::note_side_effect();
   make_folders(parent_path(path));
   const std::string draft = fmt::format("{}.{}.tmp", path, process_id());
-  std::FILE* stream = open_file(draft, "wb");
-  bool written = stream != nullptr;
-  if (written) {
-    written = std::fwrite(content.data(), 1, content.size(), stream) == content.size();
-    written = std::fclose(stream) == 0 && written;
-  }
-  if (!written || !rename_path(draft, path)) {
+  std::ofstream stream(fs::u8path(draft), std::ios::binary);
+  stream.write(content.data(), static_cast<std::streamsize>(content.size()));
+  stream.close();
+  if (!stream || !rename_path(draft, path)) {
     const std::string cause = std::strerror(errno);
     remove_tree(draft);
     throw Error(fmt::format("Cannot write {}: {}.", path, cause));
   }
 }
 
+void update_file(const std::string& path, std::string_view content) {
+  if (read_file(path, content.size() + 1) != content) write_file(path, content);
+}
+
+void patch_file(const std::string& path, std::uint64_t offset, std::string_view bytes) {
+  const fs::path native = fs::u8path(path);
+  std::error_code ignored;
+  const fs::perms before = fs::status(native, ignored).permissions();
+  fs::permissions(native, fs::perms::owner_write, fs::perm_options::add, ignored);
+  std::fstream stream(native, std::ios::in | std::ios::out | std::ios::binary);
+  stream.seekp(static_cast<std::streamoff>(offset));
+  stream.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+  stream.close();
+  fs::permissions(native, before, ignored);
+  if (!stream) throw Error(fmt::format("Cannot change {}.", path));
+}
+
+void duplicate_file(const std::string& from, const std::string& to) {
+  std::error_code error;
+  fs::create_hard_link(fs::u8path(from), fs::u8path(to), error);
+  if (error) fs::copy_file(fs::u8path(from), fs::u8path(to), error);
+  require_success(error, "make", to);
+}
+
 void make_folders(const std::string& path) {
   if (path.empty() || is_folder(path)) return;
-  Journal::note_side_effect();
   std::error_code error;
   fs::create_directories(fs::u8path(path), error);
   require_success(error, "make the folder", path);
@@ -142,18 +196,18 @@ void write_program(const std::string& path, std::string_view content) {
   if (file_status(path).executable && read_file(path) == content) return;
   write_guarded_file(path, content);
   std::error_code error;
-  fs::permissions(fs::u8path(path), fs::perms::owner_exec, fs::perm_options::add, error);
+  fs::permissions(fs::u8path(path),
+                  fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
+                  fs::perm_options::add, error);
   require_success(error, "make a program of", path);
 }
 
 void touch_file(const std::string& path) {
-  Journal::note_side_effect();
   std::error_code ignored;
   fs::last_write_time(fs::u8path(path), fs::file_time_type::clock::now(), ignored);
 }
 
 void make_link(const std::string& target, const std::string& link) {
-  Journal::note_side_effect();
   make_folders(parent_path(link));
   std::error_code error;
   if (!host_is_windows) {
@@ -164,23 +218,26 @@ void make_link(const std::string& target, const std::string& link) {
       make_link(join_path(target, name), join_path(link, name));
     }
   } else {
-    fs::create_hard_link(fs::u8path(target), fs::u8path(link), error);
-    if (error) fs::copy_file(fs::u8path(target), fs::u8path(link), error);
+    duplicate_file(target, link);
   }
   require_success(error, "make the link", link);
 }
 
 bool rename_path(const std::string& from, const std::string& to) {
-  Journal::note_side_effect();
   std::error_code error;
   fs::rename(fs::u8path(from), fs::u8path(to), error);
   return !error;
 }
 
 void remove_tree(const std::string& path) {
-  Journal::note_reading(path);
   std::error_code ignored;
-  if (fs::remove_all(fs::u8path(path), ignored) != 0) Journal::note_side_effect();
+  fs::remove_all(fs::u8path(path), ignored);
+}
+
+void print(std::FILE* stream, std::string_view text) {
+  const bool written =
+      std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
+  if (!written && stream == stdout) throw Error("Cannot write the output.");
 }
 
 }  // namespace cudaredist

@@ -46,7 +46,7 @@ bool is_inside(std::string_view path, std::string_view folder) {
 
 bool stays_inside(std::string_view relative) {
   // '%' could spell ".." to a server, and '?' or '#' would end the path of a URL.
-  const bool odd = std::any_of(relative.begin(), relative.end(), [](char letter) {
+  const bool odd = any(relative, [](char letter) {
     return static_cast<unsigned char>(letter) < ' ' || contains("\\:%?#;[]", {&letter, 1});
   });
   return !odd && !relative.empty() && relative[0] != '/' && !has(split(relative, "/"), "..");
@@ -66,6 +66,15 @@ std::string uncarriable_part(std::string_view path) {
     }
   }
   return {};
+}
+
+std::string relative_path(std::string_view from, std::string_view to) {
+  const Strings start = split(from, "/");
+  const Strings end = split(to, "/");
+  const auto [up, down] = std::mismatch(start.begin(), start.end(), end.begin(), end.end());
+  Strings steps(static_cast<size_t>(start.end() - up), "..");
+  steps.insert(steps.end(), down, end.end());
+  return join(steps, "/");
 }
 
 }  // namespace cudaredist

@@ -18,8 +18,7 @@ struct FileStatus {
   std::uint64_t size = 0;
   /// Seconds since 1970.
   std::int64_t modified = 0;
-  /// The same, for any change of the file or its metadata.
-  std::int64_t changed = 0;
+
   /// Changes whenever the file is replaced or rewritten.
   std::uint64_t stamp = 0;
 };
@@ -28,11 +27,6 @@ struct FileStatus {
 FileStatus file_status(const std::string& path);
 /// The absolute path without links; empty if nothing is there.
 std::string real_path(const std::string& path);
-/// The names in a folder in no order; empty if it cannot be read.
-Strings list_folder(const std::string& folder);
-std::FILE* open_file(const std::string& path, const char* mode);
-/// Fills `bytes` from `offset` on, and shortens it to what was there.
-void read_at(std::FILE* file, std::uint64_t offset, std::string& bytes);
 
 struct ProcessResult {
   bool started = false;
@@ -52,10 +46,29 @@ int run_attached(const Strings& command, const Strings& environment);
 /// Like run_attached, but where the host allows it the command takes over this process.
 int hand_over_to(const Strings& command, const Strings& environment);
 
+/// How a relayed command ended, and what it printed.
+struct RelayResult {
+  int status = 0;
+  /// The signal that ended it; 0 if it exited.
+  int signal = 0;
+  /// Its standard output, if that was held back.
+  std::string output;
+  /// A copy of its standard error, which has already been passed on.
+  std::string errors;
+};
+
+/// Runs a build step as the shell would, in this process's environment, and passes on the signals
+/// that we get. With `hold_output`, the caller must print the standard output.
+RelayResult run_relayed(const Strings& command, bool hold_output);
+/// Ends this process in the way that the command ended.
+[[noreturn]] void exit_like(const RelayResult& result);
+
+void set_process_variable(const std::string& name, const std::string& value);
 Strings process_environment();
 Strings process_arguments(int count, char** values);
 std::string own_executable();
 int process_id();
-bool stdout_is_terminal();
+unsigned user_id();
+bool is_terminal(std::FILE* stream);
 
 }  // namespace cudaredist

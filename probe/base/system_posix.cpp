@@ -1,4 +1,3 @@
-#include <dirent.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
@@ -16,7 +15,6 @@
 #include <utility>
 
 #include "base/error.h"
-#include "base/journal.h"
 #include "base/system.h"
 
 #ifdef __APPLE__
@@ -25,6 +23,7 @@
 #endif
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): macOS does not declare it.
+#include <termios.h>
 
 namespace cudaredist {
 namespace {
@@ -46,7 +45,7 @@ int wait_for(pid_t child) {
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
-  return exit_status(status);
+  return status;
 }
 
 struct Child {
@@ -108,6 +107,63 @@ void collect(pid_t child, int pipe_end, steady_clock::time_point deadline, Proce
   result.timed_out = true;
 }
 
+/// A stream of a relayed command: the end that we read, and the end that it writes.
+using Channel = std::array<int, 2>;
+
+/// A compiler colours its messages only on a terminal, so there it gets one of ours.
+Channel open_channel(bool as_terminal) {
+  Channel ends{as_terminal ? posix_openpt(O_RDWR | O_NOCTTY) : -1, -1};
+  if (ends[0] >= 0 && grantpt(ends[0]) == 0 && unlockpt(ends[0]) == 0)
+    ends[1] = open(ptsname(ends[0]), O_WRONLY | O_NOCTTY);
+  termios modes{};
+  if (ends[1] >= 0 && tcgetattr(ends[1], &modes) == 0) {
+    cfmakeraw(&modes);
+    tcsetattr(ends[1], TCSANOW, &modes);
+  } else if (pipe(ends.data()) != 0) {
+    throw Error(fmt::format("Cannot make a pipe: {}.", std::strerror(errno)));
+  }
+  for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
+  return ends;
+}
+
+volatile std::sig_atomic_t relayed_child = 0;
+
+void pass_signals_to(pid_t child) {
+  relayed_child = child;
+  for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT})
+    std::signal(number, [](int received) { kill(relayed_child, received); });
+}
+
+/// Reads both streams until they close. A server that the command started, as sccache does, can
+/// keep them open, so the command's own end also counts. Returns the wait status.
+int relay(pid_t child, std::array<pollfd, 2> streams, RelayResult& result) {
+  constexpr size_t kept_errors = size_t{1} << 20;
+  std::array<char, 16384> chunk{};
+  int status = 0;
+  bool ended = false;
+  while (streams[0].fd >= 0 || streams[1].fd >= 0) {
+    if (poll(streams.data(), streams.size(), ended ? 0 : 20) <= 0) {
+      if (ended) break;
+      ended = waitpid(child, &status, WNOHANG) == child;
+      continue;
+    }
+    for (pollfd& stream : streams) {
+      if (stream.revents == 0) continue;
+      const ssize_t count = read(stream.fd, chunk.data(), chunk.size());
+      const std::string_view text(chunk.data(), static_cast<size_t>(std::max<ssize_t>(count, 0)));
+      if (text.empty()) {
+        stream.fd = -1;
+      } else if (&stream == streams.data()) {
+        result.output += text;
+      } else {
+        std::fwrite(text.data(), 1, text.size(), stderr);
+        if (result.errors.size() < kept_errors) result.errors += text;
+      }
+    }
+  }
+  return ended ? status : wait_for(child);
+}
+
 [[noreturn]] void fail_to_start(const std::string& program, int error) {
   throw Error(fmt::format("Cannot run {}: {}.", program, std::strerror(error)));
 }
@@ -115,7 +171,6 @@ void collect(pid_t child, int pipe_end, steady_clock::time_point deadline, Proce
 }  // namespace
 
 FileStatus file_status(const std::string& path) {
-  Journal::note_reading(path);
   struct stat facts {};
   FileStatus status;
   if (stat(path.c_str(), &facts) != 0) return status;
@@ -128,7 +183,7 @@ FileStatus file_status(const std::string& path) {
                           (facts.st_mode & (S_IWGRP | S_IWOTH)) != 0;
   status.size = static_cast<std::uint64_t>(facts.st_size);
   status.modified = facts.st_mtime;
-  status.changed = facts.st_ctime;
+
   // The change time, because package managers preserve the modification time.
   status.stamp = ((facts.st_ino * 1000003 + status.size) * 1000003 +
                   static_cast<std::uint64_t>(facts.st_ctim.tv_sec)) *
@@ -138,36 +193,12 @@ FileStatus file_status(const std::string& path) {
 }
 
 std::string real_path(const std::string& path) {
-  Journal::note_reading(path);
   std::array<char, PATH_MAX> resolved;
   return realpath(path.c_str(), resolved.data()) != nullptr ? resolved.data() : "";
 }
 
-Strings list_folder(const std::string& folder) {
-  Journal::note_reading(folder);
-  Strings names;
-  DIR* stream = opendir(folder.c_str());
-  if (stream == nullptr) return names;
-  while (const dirent* entry = readdir(stream)) {
-    const std::string_view name = entry->d_name;
-    if (name != "." && name != "..") names.emplace_back(name);
-  }
-  closedir(stream);
-  return names;
-}
-
-std::FILE* open_file(const std::string& path, const char* mode) {
-  return std::fopen(path.c_str(), mode);
-}
-
-void read_at(std::FILE* file, std::uint64_t offset, std::string& bytes) {
-  const ssize_t count = pread(fileno(file), bytes.data(), bytes.size(), static_cast<off_t>(offset));
-  bytes.resize(count > 0 ? static_cast<size_t>(count) : 0);
-}
-
 std::vector<ProcessResult> run_captured(const std::vector<Strings>& commands,
                                         const Strings& environment, int seconds) {
-  Journal::note_side_effect();
   const auto deadline = steady_clock::now() + std::chrono::seconds(seconds);
   std::vector<Child> children;
   children.reserve(commands.size());
@@ -183,17 +214,54 @@ std::vector<ProcessResult> run_captured(const std::vector<Strings>& commands,
 }
 
 int run_attached(const Strings& command, const Strings& environment) {
-  Journal::note_side_effect();
   pid_t child = 0;
   const int error = posix_spawn(&child, command[0].c_str(), nullptr, nullptr,
                                 c_strings(command).data(), c_strings(environment).data());
   if (error != 0) fail_to_start(command[0], error);
-  return wait_for(child);
+  return exit_status(wait_for(child));
 }
 
 int hand_over_to(const Strings& command, const Strings& environment) {
   execve(command[0].c_str(), c_strings(command).data(), c_strings(environment).data());
   fail_to_start(command[0], errno);
+}
+
+RelayResult run_relayed(const Strings& command, bool hold_output) {
+  const Channel output = hold_output ? open_channel(false) : Channel{-1, -1};
+  const Channel errors = open_channel(is_terminal(stderr));
+  posix_spawn_file_actions_t streams;
+  posix_spawn_file_actions_init(&streams);
+  if (hold_output) posix_spawn_file_actions_adddup2(&streams, output[1], STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&streams, errors[1], STDERR_FILENO);
+  pid_t child = 0;
+  const auto start = [&](const Strings& words) {
+    return posix_spawnp(&child, words[0].c_str(), &streams, nullptr, c_strings(words).data(),
+                        environ);
+  };
+  // The shell knows what to do with a builtin, and what to say of a missing program.
+  Strings through_shell{"/bin/sh", "-c", R"("$@")", "sh"};
+  append(through_shell, command);
+  if (start(command) != 0 && start(through_shell) != 0) fail_to_start(command[0], errno);
+  pass_signals_to(child);
+  posix_spawn_file_actions_destroy(&streams);
+  for (const int end : {output[1], errors[1]}) close(end);
+
+  RelayResult result;
+  const int status = relay(child, {{{output[0], POLLIN, 0}, {errors[0], POLLIN, 0}}}, result);
+  for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) std::signal(number, SIG_DFL);
+  result.status = exit_status(status);
+  result.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+  return result;
+}
+
+void exit_like(const RelayResult& result) {
+  std::fflush(nullptr);
+  if (result.signal != 0) std::raise(result.signal);
+  std::_Exit(result.status);
+}
+
+void set_process_variable(const std::string& name, const std::string& value) {
+  setenv(name.c_str(), value.c_str(), 1);
 }
 
 Strings process_environment() {
@@ -216,6 +284,8 @@ std::string own_executable() {
 
 int process_id() { return getpid(); }
 
-bool stdout_is_terminal() { return isatty(STDOUT_FILENO) != 0; }
+unsigned user_id() { return geteuid(); }
+
+bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
 
 }  // namespace cudaredist

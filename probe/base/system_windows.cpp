@@ -2,13 +2,13 @@
 #include <windows.h>
 #include <shellapi.h>
 // clang-format on
+#include <fcntl.h>
 #include <io.h>
 
 #include <array>
 #include <filesystem>
 
 #include "base/error.h"
-#include "base/journal.h"
 #include "base/path.h"
 #include "base/system.h"
 
@@ -50,7 +50,7 @@ std::string command_line_word(const std::string& word) {
   return text.append(backslashes, '\\') + '"';
 }
 
-HANDLE start(Strings command, const Strings& environment, HANDLE output) {
+HANDLE start(Strings command, const Strings& environment, HANDLE output, HANDLE errors) {
   command[0] = replace_all(command[0], "/", "\\");
   for (std::string& word : command) word = command_line_word(word);
   std::wstring line = wide(join(command, " "));
@@ -62,7 +62,8 @@ HANDLE start(Strings command, const Strings& environment, HANDLE output) {
   startup.cb = sizeof startup;
   if (output != nullptr) {
     startup.dwFlags = STARTF_USESTDHANDLES;
-    startup.hStdOutput = startup.hStdError = output;
+    startup.hStdOutput = output;
+    startup.hStdError = errors;
   }
   PROCESS_INFORMATION child{};
   if (CreateProcessW(nullptr, line.data(), nullptr, nullptr, TRUE, CREATE_UNICODE_ENVIRONMENT,
@@ -82,11 +83,9 @@ int finish(HANDLE child) {
 }
 
 void drain(HANDLE pipe_end, std::string& output) {
-  constexpr size_t output_limit = size_t{4} << 20;
   std::array<char, 16384> chunk{};
   DWORD count = 0;
-  while (output.size() < output_limit &&
-         PeekNamedPipe(pipe_end, nullptr, 0, nullptr, &count, nullptr) != 0 && count > 0 &&
+  while (PeekNamedPipe(pipe_end, nullptr, 0, nullptr, &count, nullptr) != 0 && count > 0 &&
          ReadFile(pipe_end, chunk.data(), static_cast<DWORD>(chunk.size()), &count, nullptr) != 0) {
     output.append(chunk.data(), count);
   }
@@ -98,7 +97,7 @@ ProcessResult run_one(const Strings& command, const Strings& environment, int se
   HANDLE read_end = nullptr;
   HANDLE write_end = nullptr;
   if (CreatePipe(&read_end, &write_end, &inherited, 0) == 0) return result;
-  HANDLE child = start(command, environment, write_end);
+  HANDLE child = start(command, environment, write_end, write_end);
   CloseHandle(write_end);
   result.started = child != nullptr;
   if (result.started) {
@@ -118,7 +117,6 @@ ProcessResult run_one(const Strings& command, const Strings& environment, int se
 }  // namespace
 
 FileStatus file_status(const std::string& path) {
-  Journal::note_reading(path);
   const Inspected file(path);
   BY_HANDLE_FILE_INFORMATION facts{};
   FileStatus status;
@@ -131,7 +129,7 @@ FileStatus file_status(const std::string& path) {
   status.executable = !folder && ends_with(lower_case(path), ".exe");
   status.size = from_halves(facts.nFileSizeHigh, facts.nFileSizeLow);
   status.modified = static_cast<std::int64_t>(ticks / 10000000) - seconds_from_1601_to_1970;
-  status.changed = status.modified;
+
   status.stamp =
       (from_halves(facts.nFileIndexHigh, facts.nFileIndexLow) * 1000003 + status.size) * 1000003 +
       ticks;
@@ -139,7 +137,6 @@ FileStatus file_status(const std::string& path) {
 }
 
 std::string real_path(const std::string& path) {
-  Journal::note_reading(path);
   const Inspected file(path);
   if (!file.opened()) return {};
   std::wstring name(32768, L'\0');
@@ -147,38 +144,16 @@ std::string real_path(const std::string& path) {
   return clean_path(replace_all(replace_all(narrow(name), R"(\\?\UNC\)", "//"), R"(\\?\)", ""));
 }
 
-Strings list_folder(const std::string& folder) {
-  Journal::note_reading(folder);
-  Strings names;
-  std::error_code error;
-  for (std::filesystem::directory_iterator entry(wide(folder), error), end; !error && entry != end;
-       entry.increment(error)) {
-    names.push_back(entry->path().filename().u8string());
-  }
-  return names;
-}
-
-std::FILE* open_file(const std::string& path, const char* mode) {
-  return _wfopen(wide(path).c_str(), wide(mode).c_str());
-}
-
-void read_at(std::FILE* file, std::uint64_t offset, std::string& bytes) {
-  const bool there = _fseeki64(file, static_cast<std::int64_t>(offset), SEEK_SET) == 0;
-  bytes.resize(there ? std::fread(bytes.data(), 1, bytes.size(), file) : 0);
-}
-
 // On this host they run one after another.
 std::vector<ProcessResult> run_captured(const std::vector<Strings>& commands,
                                         const Strings& environment, int seconds) {
-  Journal::note_side_effect();
   std::vector<ProcessResult> results;
   for (const Strings& command : commands) results.push_back(run_one(command, environment, seconds));
   return results;
 }
 
 int run_attached(const Strings& command, const Strings& environment) {
-  Journal::note_side_effect();
-  HANDLE child = start(command, environment, nullptr);
+  HANDLE child = start(command, environment, nullptr, nullptr);
   if (child == nullptr) {
     throw Error(fmt::format("Cannot run {}: Windows error {}.", command[0], GetLastError()));
   }
@@ -187,6 +162,36 @@ int run_attached(const Strings& command, const Strings& environment) {
 
 int hand_over_to(const Strings& command, const Strings& environment) {
   return run_attached(command, environment);
+}
+
+// Microsoft's tools and nvcc print their errors to the standard output, so only that is read.
+RelayResult run_relayed(const Strings& command, bool /*hold_output*/) {
+  SECURITY_ATTRIBUTES inherited{sizeof inherited, nullptr, TRUE};
+  HANDLE read_end = nullptr;
+  HANDLE write_end = nullptr;
+  if (CreatePipe(&read_end, &write_end, &inherited, 1 << 20) == 0)
+    throw Error("Cannot make a pipe.");
+  HANDLE child = start(command, process_environment(), write_end, GetStdHandle(STD_ERROR_HANDLE));
+  CloseHandle(write_end);
+  if (child == nullptr)
+    throw Error(fmt::format("Cannot run {}: Windows error {}.", command[0], GetLastError()));
+  RelayResult result;
+  while (WaitForSingleObject(child, 2) == WAIT_TIMEOUT) drain(read_end, result.output);
+  drain(read_end, result.output);
+  result.status = finish(child);
+  CloseHandle(read_end);
+  // The held output goes out byte for byte.
+  _setmode(_fileno(stdout), _O_BINARY);
+  return result;
+}
+
+void exit_like(const RelayResult& result) {
+  std::fflush(nullptr);
+  std::_Exit(result.status);
+}
+
+void set_process_variable(const std::string& name, const std::string& value) {
+  SetEnvironmentVariableW(wide(name).c_str(), wide(value).c_str());
 }
 
 Strings process_environment() {
@@ -201,6 +206,7 @@ Strings process_environment() {
 
 // main's own arguments have been through the ANSI code page, which loses characters.
 Strings process_arguments(int /*count*/, char** /*values*/) {
+  SetConsoleOutputCP(CP_UTF8);  // All that we print is UTF-8.
   int count = 0;
   wchar_t** words = CommandLineToArgvW(GetCommandLineW(), &count);
   Strings arguments;
@@ -217,11 +223,14 @@ std::string own_executable() {
 
 int process_id() { return static_cast<int>(GetCurrentProcessId()); }
 
-bool stdout_is_terminal() {
-  HANDLE console = GetStdHandle(STD_OUTPUT_HANDLE);
+bool is_terminal(std::FILE* stream) {
+  HANDLE console = GetStdHandle(stream == stderr ? STD_ERROR_HANDLE : STD_OUTPUT_HANDLE);
   DWORD mode = 0;
   return GetConsoleMode(console, &mode) != 0 &&
          SetConsoleMode(console, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING) != 0;
 }
+
+// Here the temporary folder is the user's own.
+unsigned user_id() { return 0; }
 
 }  // namespace cudaredist

@@ -131,8 +131,7 @@ Strings split_words(std::string_view line) {
   return words;
 }
 
-Strings option_values(std::string_view line, std::string_view option) {
-  const Strings words = split_words(line);
+Strings option_values(const Strings& words, std::string_view option) {
   Strings values;
   for (size_t index = 0; index < words.size(); ++index) {
     if (!starts_with(words[index], option)) continue;
@@ -150,32 +149,6 @@ std::string shell_word(std::string_view word) {
     return std::string(word);
   }
   return "'" + replace_all(word, "'", "'\\''") + "'";
-}
-
-std::string cmake_word(std::string_view text) {
-  const auto is_special = [](char letter) {
-    return letter == '\\' || letter == '"' || letter == '$' || letter == '\r';
-  };
-  std::string word;
-  word.reserve(text.size() + 2);
-  word += '"';
-  while (true) {
-    const auto plain =
-        static_cast<size_t>(std::find_if(text.begin(), text.end(), is_special) - text.begin());
-    word.append(text.substr(0, plain));
-    if (plain == text.size()) return word += '"';
-    // CMake would drop a bare carriage return before a newline.
-    word.append({'\\', text[plain] == '\r' ? 'r' : text[plain]});
-    text.remove_prefix(plain + 1);
-  }
-}
-
-std::string size_text(std::uint64_t bytes) {
-  constexpr std::uint64_t kilo = 1000;
-  if (bytes >= kilo * kilo * kilo)
-    return fmt::format("{}.{} GB", bytes / (kilo * kilo * kilo), bytes / (100 * kilo * kilo) % 10);
-  if (bytes >= kilo * kilo) return fmt::format("{} MB", (bytes + kilo * kilo / 2) / (kilo * kilo));
-  return fmt::format("{} kB", (bytes + kilo - 1) / kilo);
 }
 
 bool is_on(std::string_view value) {

@@ -11,6 +11,8 @@
 namespace cudaredist {
 
 using Strings = std::vector<std::string>;
+/// Names with their values, in order.
+using NamedValues = std::vector<std::pair<std::string, std::string>>;
 
 bool starts_with(std::string_view text, std::string_view start);
 bool ends_with(std::string_view text, std::string_view end);
@@ -41,16 +43,10 @@ std::string_view unquote(std::string_view typed);
 Strings split_words(std::string_view line);
 
 /// The values of an option in a command line, whether it is written "-Ia", "-I a" or "--name=a".
-Strings option_values(std::string_view line, std::string_view option);
+Strings option_values(const Strings& words, std::string_view option);
 
 /// `word`, quoted only if a POSIX shell needs it.
 std::string shell_word(std::string_view word);
-
-/// `text` as a quoted CMake argument.
-std::string cmake_word(std::string_view text);
-
-/// "84 MB"
-std::string size_text(std::uint64_t bytes);
 
 /// Whether a variable's value means "on" to CMake.
 bool is_on(std::string_view value);
@@ -69,6 +65,16 @@ bool has(const Items& items, const Item& item) {
 template <typename Items, typename Item>
 void add_unique(Items& items, const Item& item) {
   if (!has(items, item)) items.push_back(item);
+}
+
+template <typename Items, typename Test>
+bool any(const Items& items, const Test& test) {
+  return std::any_of(items.begin(), items.end(), test);
+}
+
+template <typename Items, typename Test>
+void remove_where(Items& items, const Test& test) {
+  items.erase(std::remove_if(items.begin(), items.end(), test), items.end());
 }
 
 template <typename Items>

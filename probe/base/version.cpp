@@ -36,6 +36,8 @@ Version Version::first(size_t count) const {
   return shortened;
 }
 
+bool Version::agrees_with(const Version& full) const { return full.first(parts.size()) == *this; }
+
 std::string Version::text() const {
   std::string dotted;
   for (const int number : parts) dotted += (dotted.empty() ? "" : ".") + std::to_string(number);
@@ -72,6 +74,11 @@ VersionRange VersionRange::parse(std::string_view typed) {
         fmt::format("'{}' is not a CUDA version or range. Write 12.4 (or newer), =12.4, "
                     "12.4...12.9 or 12...<14.",
                     typed));
+  }
+  // PyTorch's "cu124" leads people to leave the dot out.
+  if (const int joined = range.lowest_.major_part(); joined >= 100 && joined < 1000) {
+    throw UsageError(
+        fmt::format("There is no CUDA {}. Did you mean {}.{}?", joined, joined / 10, joined % 10));
   }
   if (!range.accepts(range.lowest_)) {
     throw UsageError(fmt::format("The range '{}' holds no version.", compact));

@@ -21,6 +21,8 @@ struct Version {
   Version first(size_t count) const;
   /// major.minor, which is what names a CUDA release.
   Version release() const { return first(2); }
+  /// Whether `full` is this version, as far as this one goes: 12 agrees with 12.9.
+  bool agrees_with(const Version& full) const;
   std::string text() const;
 };
 

@@ -19,9 +19,9 @@ const std::vector<Component>& all_components() {
     {"cudart_static",                   K::Static,  "cudart", "", "", "runtime_headers", C::Posix | C::Cxx},
     {"cudadevrt",                       K::Static,  "cudart", "", "", "runtime_headers", C::Extra},
     {"culibos",                         K::Static,  "culibos", "", "", "", C::Posix},
-    {"cuda_driver",                     K::Driver,  "driver", "cuda", "cuda.h", "", C::CommonName},
-    {"nvml",                            K::Driver,  "nvml", "nvidia-ml nvml", "nvml.h", "", C::CommonName},
-    {"nvml_static",                     K::Static,  "nvml", "nvidia-ml", "nvml.h", "", C::Posix | C::CommonName, "12.4"},
+    {"cuda_driver",                     K::Driver,  "driver", "cuda", "cuda.h", "", C::CommonName | C::AnyRelease | C::InStubs},
+    {"nvml",                            K::Driver,  "nvml", "nvidia-ml nvml", "nvml.h", "", C::CommonName | C::AnyRelease | C::InStubs},
+    {"nvml_static",                     K::Static,  "nvml", "nvidia-ml", "nvml.h", "", C::Posix | C::CommonName | C::AnyRelease | C::InStubs, "12.4"},
     {"OpenCL",                          K::Shared,  "opencl", "", "", "", C::CommonName},
     {"cudla",                           K::Shared,  "cudla", "", "cudla.h", "", 0, "11.6"},
 
@@ -92,7 +92,7 @@ const std::vector<Component>& all_components() {
     {"nvjpeg_static",                   K::Static,  "nvjpeg", "", "nvjpeg.h", "?culibos ?cudart_static", C::Posix | C::Cxx},
     {"cuFile",                          K::Shared,  "cufile", "cufile", "cufile.h", "", 0, "11.4"},
     {"cuFile_static",                   K::Static,  "cufile", "cufile_static", "cufile.h", "?culibos", C::Posix | C::Cxx, "11.4"},
-    {"cuFile_rdma",                     K::Shared,  "cufile", "cufile_rdma", "", "cuFile", 0, "11.4"},
+    {"cuFile_rdma",                     K::Shared,  "cufile", "cufile_rdma", "", "cuFile", C::OptionalSystem, "11.4"},
     {"cuFile_rdma_static",              K::Static,  "cufile", "cufile_rdma_static", "", "cuFile_static ?culibos", C::Posix | C::Cxx, "11.4"},
 
     // Profiling
@@ -102,9 +102,9 @@ const std::vector<Component>& all_components() {
     {"nvperf_host_static",              K::Static,  "cupti", "", "", "", C::Posix | C::Cxx},
     {"nvperf_target",                   K::Shared,  "cupti"},
     {"pcsamplingutil",                  K::Shared,  "cupti", "", "", "?cupti", 0, "11.3"},
-    {"nvtx3",                           K::Headers, "nvtx", "", "nvtx3/nvToolsExt.h", "", C::Posix},
+    {"nvtx3",                           K::Headers, "nvtx", "", "nvtx3/nvToolsExt.h", "", C::Posix | C::AnyRelease},
     {"nvtx3_interop",                   K::Shared,  "nvtx", "nvtx3interop", "", "?nvtx3", 0, "12.9"},
-    {"nvToolsExt",                      K::Shared,  "nvtx", "nvToolsExt nvToolsExt64_1", "", "", 0, "", "12.9", "nvtx3"},
+    {"nvToolsExt",                      K::Shared,  "nvtx", "nvToolsExt nvToolsExt64_1", "", "", C::AnyRelease, "", "12.9", "nvtx3"},
     {"sanitizer",                       K::Shared,  "sanitizer", "sanitizer-public", "sanitizer.h"},
 
     // Tools
@@ -113,6 +113,7 @@ const std::vector<Component>& all_components() {
     {"nvlink",                          K::Tool,    "nvcc"},
     {"fatbinary",                       K::Tool,    "nvcc"},
     {"bin2c",                           K::Tool,    "nvcc", "", "", "", C::CommonName},
+    {"tileiras",                        K::Tool,    "tileiras", "", "", "", 0, "13.1"},
     {"nvdisasm",                        K::Tool,    "nvdisasm"},
     {"cuobjdump",                       K::Tool,    "cuobjdump"},
     {"nvprune",                         K::Tool,    "nvprune"},

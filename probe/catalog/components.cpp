@@ -98,4 +98,15 @@ Components with_needs(const Components& wanted, int cuda_major, bool optional_to
   return all;
 }
 
+const Component& lead_component(const Package& package) {
+  return *std::find_if(
+      all_components().begin(), all_components().end(),
+      [&](const Component& component) { return component.package_name == package.name; });
+}
+
+bool Component::is_stock() const {
+  if (kind == Kind::Tool) return name == "bin2c";
+  return !is(Extra) && !is(Internal) && !package().is_product();
+}
+
 }  // namespace cudaredist

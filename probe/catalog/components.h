@@ -30,6 +30,12 @@ struct Component {
     MinorBound = 32,
     /// FindCUDAToolkit has no such target, so the override leaves the name to the project.
     Extra = 64,
+    /// Its headers work with any CUDA release.
+    AnyRelease = 128,
+    /// A stubs folder has a real copy of it.
+    InStubs = 256,
+    /// It needs system libraries that few machines have, and few programs use it.
+    OptionalSystem = 512,
   };
 
   std::string_view name;
@@ -50,10 +56,14 @@ struct Component {
 
   const Package& package() const { return package_named(package_name); }
   Strings file_names() const { return split(files.empty() ? name : files, " "); }
+  /// Whether it is in the same package as `other`.
+  bool is_with(const Component* other) const { return package_name == other->package_name; }
   bool is(Trait trait) const { return (traits & trait) != 0; }
   bool is_library() const {
     return kind == Kind::Shared || kind == Kind::Static || kind == Kind::Driver;
   }
+  /// Whether FindCUDAToolkit has a target of this name.
+  bool is_stock() const;
   /// Why that CUDA release cannot have it ("was removed in CUDA 12.9"); empty if it can.
   std::string absence_from(const Version& cuda) const;
   /// NVCC_EXECUTABLE, CUDA_GDB_EXECUTABLE...
@@ -75,6 +85,8 @@ const Component& component_named(std::string_view name);
 const Component* find_component(std::string_view typed);
 /// The same, but throws a UsageError with a suggestion.
 const Component& component_typed(std::string_view typed);
+/// The first component of a package, which stands for it.
+const Component& lead_component(const Package& package);
 /// The "cudnn" of "CUDARedist_cudnn_ROOT"; empty for any other variable.
 std::string component_in_root_variable(std::string_view variable);
 /// The components that have a library of this name, such as "nvidia-ml"; null if none.

@@ -1,14 +1,19 @@
 #pragma once
 
-#include <map>
+// Which component a header belongs to.
 
 #include "catalog/components.h"
 
 namespace cudaredist {
 
-/// The toolkit's headers that code can start from, with their components, in a folder that has the
-/// entries `names`. Those below a subfolder need not be there. Left out are the headers that work
-/// with any release: the driver's, NVTX's and the products'.
-std::map<std::string, const Component*> toolkit_headers_among(const Strings& names);
+struct CudaHeader {
+  /// Null if the file is none of CUDA's.
+  const Component* component = nullptr;
+  /// The include folder that it was found through; empty for a bare name.
+  std::string folder;
+};
+
+/// Tells by its path alone whether a file is one of the headers that code starts from.
+CudaHeader cuda_header(std::string_view path);
 
 }  // namespace cudaredist

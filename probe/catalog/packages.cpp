@@ -26,6 +26,7 @@ const std::vector<Package>& all_packages() {
     {"nvml",      R::Core,     "cuda_nvml_dev",      "cuda-nvml-dev",        "nvidia-nvml-dev",           "libnvidia-ml-dev"},
     {"opencl",    R::Core,     "cuda_opencl",        "cuda-opencl-dev",      "nvidia-cuda-opencl",        "ocl-icd-opencl-dev"},
     {"cuxxfilt",  R::Core,     "cuda_cuxxfilt",      "cuda-cuxxfilt",        "nvidia-cuda-cuxxfilt",      "nvidia-cuda-toolkit"},
+    {"tileiras",  R::Core,     "cuda_tileiras",      "cuda-tileiras",        "nvidia-cuda-tileiras",      ""},
     {"cuobjdump", R::Core,     "cuda_cuobjdump",     "cuda-cuobjdump",       "nvidia-cuda-cuobjdump",     "nvidia-cuda-toolkit"},
     {"nvdisasm",  R::Core,     "cuda_nvdisasm",      "cuda-nvdisasm",        "nvidia-cuda-nvdisasm",      "nvidia-cuda-toolkit"},
     {"nvprune",   R::Core,     "cuda_nvprune",       "cuda-nvprune",         "",                          "nvidia-cuda-toolkit"},

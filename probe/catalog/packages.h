@@ -37,6 +37,8 @@ struct Package {
   /// For a product: the stems of the variables that people set, as in CUDNN_ROOT.
   std::string_view variable_stems = {};
 
+  /// Whether its libraries have a folder of their own in a classic toolkit.
+  bool lies_apart() const { return name == "nvvm" || name == "cupti" || name == "sanitizer"; }
   bool is_product() const { return role == Role::Product; }
   bool follows_cuda_release() const { return role == Role::Compiler || role == Role::Core; }
   bool follows_cuda_major() const {

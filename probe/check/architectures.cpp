@@ -46,14 +46,13 @@ std::string releases_with(const std::string& name) {
 }
 
 /// An installed toolkit that has all of `architectures`, else dropping the bad one.
-std::string remedy(Context& context, const std::vector<Architecture>& architectures,
-                   const std::string& bad) {
+Fix remedy(Context& context, const std::vector<Architecture>& architectures,
+           const std::string& bad) {
   const Request any;
   for (const Candidate& candidate : installed_toolkits(context, any)) {
     if (filter_architectures(*candidate.inventory, architectures).size() == architectures.size()) {
-      return fmt::format(
-          "drop {}, or use the installed CUDA {}: {}", bad, candidate.version_text(),
-          context.setting("ROOT", join(candidate.inventory->toolkit().roots(), ";")));
+      return fmt::format("drop {}, or use the installed CUDA {}: ", bad, candidate.version_text()) +
+             setting(context, "ROOT", join(candidate.inventory->toolkit().roots(), ";"));
     }
   }
   return fmt::format("drop {} from the architectures, or use a CUDA release that has it", bad);
@@ -85,14 +84,13 @@ std::vector<Architecture> parse_architectures(std::string_view typed) {
 }
 
 std::vector<Architecture> listed_architectures(const Context& context) {
-  const std::string& listed = context.variables.get("CMAKE_CUDA_ARCHITECTURES");
+  const std::string& listed = context.inputs.compilers.architectures;
   return parse_architectures(listed.empty() ? context.environment.get("CUDAARCHS") : listed);
 }
 
 Strings supported_architectures(Inventory& inventory) {
-  const Item* nvcc = inventory.find("nvcc");
-  return nvcc != nullptr ? nvcc_architectures(inventory.context(), nvcc->file, inventory.version())
-                         : Strings();
+  const Item* nvcc = inventory.find(*known().nvcc);
+  return nvcc != nullptr ? nvcc_facts(inventory.context(), nvcc->file).architectures : Strings();
 }
 
 Strings filter_architectures(Inventory& inventory, const std::vector<Architecture>& wishes) {
@@ -115,13 +113,13 @@ Findings check_architectures(Inventory& inventory, const std::vector<Architectur
     if (has(seen, architecture.name)) continue;
     seen.push_back(architecture.name);
     if (architecture.name == "native" && !sees_a_gpu(inventory)) {
-      const char* option =
-          context.caller == Context::Caller::Module ? "-DCMAKE_CUDA_ARCHITECTURES=" : "--arch ";
-      findings.push_back(
-          {"native-without-gpu", Severity::Error,
-           "The architecture is 'native', but no GPU is visible here.",
-           fmt::format("list the architectures of the GPUs that will run it, such as {}'80;86'",
-                       option)});
+      const Strings example = context.inputs.from_module
+                                  ? Strings{"-DCMAKE_CUDA_ARCHITECTURES=80;86"}
+                                  : Strings{"--arch", "80;86"};
+      findings.push_back({"native-without-gpu", Severity::Error,
+                          "The architecture is 'native', but no GPU is visible here.",
+                          "list the architectures of the GPUs that will run it, such as " +
+                              Fix::options(example)});
     } else if (!is_keyword(architecture.name) && !has(supported, architecture.name)) {
       findings.push_back({"architecture-unsupported", Severity::Error,
                           fmt::format("CUDA {} cannot compile for architecture {}. {}",
@@ -131,6 +129,19 @@ Findings check_architectures(Inventory& inventory, const std::vector<Architectur
     }
   }
   return findings;
+}
+
+std::vector<Architecture> architectures_in_flags(const Strings& words) {
+  std::vector<Architecture> architectures;
+  for (const char* option : {"-gencode", "--generate-code", "-arch", "--gpu-architecture"}) {
+    for (const std::string& piece : split(join(option_values(words, option), ","), "=,[]\\\"")) {
+      const std::string name(text_after(piece, "_"));
+      if ((starts_with(piece, "sm_") || starts_with(piece, "compute_")) &&
+          Version::leading(name).known())
+        architectures.push_back({name, Version::leading(name).major_part()});
+    }
+  }
+  return architectures;
 }
 
 }  // namespace cudaredist

@@ -20,6 +20,8 @@ struct Architecture {
 /// them.
 std::vector<Architecture> parse_architectures(std::string_view typed);
 
+/// Those that nvcc's -gencode and -arch name.
+std::vector<Architecture> architectures_in_flags(const Strings& words);
 /// Those in CMAKE_CUDA_ARCHITECTURES, else in CUDAARCHS.
 std::vector<Architecture> listed_architectures(const Context& context);
 

@@ -6,27 +6,9 @@
 namespace cudaredist {
 namespace {
 
-void ask_nvidia_smi(Context& context, Driver& driver) {
-  std::string program = context.environment.find_program("nvidia-smi");
-  if (program.empty() && !driver.library.empty())
-    program = join_path(parent_path(driver.library), "nvidia-smi");
-  if (!is_file(program)) return;
-  const ProcessResult answer = context.runner.run(
-      {program, "--query-gpu=driver_version,compute_cap,name", "--format=csv,noheader"}, 20);
-  for (const std::string& line : answer.succeeded() ? split(answer.output, "\n") : Strings()) {
-    const Strings fields = split(line, ",");
-    if (fields.size() < 3 || !Version::parse(fields[0]).known()) continue;
-    // A forward-compatibility package makes the library newer than the kernel's driver.
-    if (driver.version.empty()) driver.version = fields[0];
-    const Version capability = Version::parse(fields[1]);
-    if (capability.known())
-      driver.gpus.push_back({fields[2], capability.part(0) * 10 + capability.part(1)});
-  }
-}
-
 /// Machine code runs on later minors of its major; an "a" form only on its own.
 bool has_machine_code_for(const Gpu& gpu, const std::vector<Architecture>& architectures) {
-  return std::any_of(architectures.begin(), architectures.end(), [&gpu](const Architecture& built) {
+  return any(architectures, [&gpu](const Architecture& built) {
     if (built.number == 0) return true;
     const bool runs = ends_with(built.name, "a") ? built.number == gpu.architecture
                                                  : built.number / 10 == gpu.architecture / 10 &&
@@ -37,51 +19,31 @@ bool has_machine_code_for(const Gpu& gpu, const std::vector<Architecture>& archi
 
 bool relies_on_ptx(const Driver& driver, const std::vector<Architecture>& architectures) {
   if (architectures.empty()) return false;
-  if (std::none_of(architectures.begin(), architectures.end(),
-                   [](const Architecture& built) { return built.machine_code; }))
+  if (!any(architectures, [](const Architecture& built) { return built.machine_code; }))
     return true;
-  return std::any_of(driver.gpus.begin(), driver.gpus.end(),
-                     [&](const Gpu& gpu) { return !has_machine_code_for(gpu, architectures); });
-}
-
-Findings check_gpus(Inventory& inventory, const Driver& driver) {
-  Findings findings;
-  const Strings supported = driver.gpus.empty() ? Strings() : supported_architectures(inventory);
-  Strings seen;
-  for (const Gpu& gpu : driver.gpus) {
-    const std::string name = std::to_string(gpu.architecture);
-    if (supported.empty() || has(supported, name) || has(seen, name)) continue;
-    seen.push_back(name);
-    std::string fix = "use a CUDA release that has it";
-    const bool too_old = gpu.architecture < Version::leading(supported[0]).major_part();
-    for (const Release& release : all_releases()) {
-      if (!has(release.all_architectures(), name)) continue;
-      fix = fmt::format("use CUDA {} or {}", release.version().text(), too_old ? "older" : "newer");
-      if (!too_old) break;
-    }
-    findings.push_back(
-        {"gpu-unsupported", Severity::Warning,
-         fmt::format("CUDA {} cannot compile for this machine's {} (architecture {}).",
-                     inventory.toolkit().cuda().text(), gpu.name, name),
-         fix});
-  }
-  return findings;
+  return any(driver.gpus,
+             [&](const Gpu& gpu) { return !has_machine_code_for(gpu, architectures); });
 }
 
 }  // namespace
 
 bool is_stub(const std::string& library) {
-  return file_name(parent_path(real_path(library))) == "stubs";
+  const std::string real = real_path(library);
+  // A copy of the driver's stub is known by its size: the real library has tens of megabytes.
+  const bool small_driver = starts_with(file_name(real), "libcuda.so") &&
+                            library_file_version(real).parts.size() < 2 &&
+                            file_status(real).size < 1000000;
+  return contains(real, "/stubs/") || small_driver;
 }
 
-Driver find_driver(Context& context, bool query) {
+Driver find_driver(const Context& context) {
   Driver driver;
   if (context.target.cross) return driver;
   Strings folders = context.environment.folders("LD_LIBRARY_PATH");
   for (const std::string& folder :
        Strings{"/usr/lib/wsl/lib", std::string("/usr/lib/") + context.target.platform().triplet,
                "/usr/lib64", "/usr/lib", "/run/opengl-driver/lib"}) {
-    folders.push_back(context.system_root + folder);
+    folders.push_back(context.system.top + folder);
   }
   for (const std::string& folder : folders) {
     for (const char* name : {"libcuda.so.1", "libcuda.so.1.1"}) {
@@ -92,7 +54,7 @@ Driver find_driver(Context& context, bool query) {
   // WSL's libcuda.so.1.1 is a copy of the Windows driver's, and 1.1 is no version.
   const std::string named(text_after(file_name(real_path(driver.library)), ".so."));
   if (Version::parse(named).major_part() >= 100) driver.version = named;
-  if (query) ask_nvidia_smi(context, driver);
+
   return driver;
 }
 
@@ -103,7 +65,7 @@ Findings check_driver(Inventory& inventory, const Driver& driver,
              "There is no NVIDIA driver here. Programs can be built, but cannot use a GPU.",
              "install the driver on the machine that runs them"}};
   }
-  Findings findings = check_gpus(inventory, driver);
+  Findings findings;
   if (driver.version.empty()) return findings;
 
   const Version& cuda = inventory.toolkit().cuda();

@@ -15,13 +15,15 @@ struct Driver {
   std::string library;
   /// As NVIDIA spells it, with its leading zeros; empty if unknown.
   std::string version;
+  /// What nvidia-smi says, which only the full report asks.
+  std::string kernel_version;
   std::vector<Gpu> gpus;
 
   bool present() const { return !library.empty() || !version.empty(); }
 };
 
-/// With `query`, nvidia-smi is asked too, which can take seconds.
-Driver find_driver(Context& context, bool query);
+/// From the file of the driver's library alone, so without the GPUs.
+Driver find_driver(const Context& context);
 
 /// Never an error: the machine that builds may not be the one that runs.
 Findings check_driver(Inventory& inventory, const Driver& driver,

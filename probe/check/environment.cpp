@@ -1,48 +1,25 @@
 #include "check/environment.h"
 
 #include "base/files.h"
+#include "base/macros.h"
+#include "base/sections.h"
 #include "check/driver.h"
-#include "check/loader.h"
 #include "discover/places.h"
 #include "select/advice.h"
 
 namespace cudaredist {
 namespace {
 
-std::string removal(const std::string& folder, const char* variable) {
-  return fmt::format("remove {} from {}", folder, variable);
-}
-
-bool is_part_of(const Place& place, const Toolkit& toolkit) {
-  return std::any_of(place.prefixes.begin(), place.prefixes.end(),
-                     [&](const auto& prefix) { return has(toolkit.prefixes, prefix); });
-}
-
-Findings check_agreement(Inventory& inventory) {
-  Context& context = inventory.context();
-  Strings elsewhere;
-  const auto compare = [&](const std::string& what, const std::string& path, const Place& place) {
-    if (is_part_of(place, inventory.toolkit())) return;
-    const bool versioned = !place.prefixes.empty() && place.prefixes[0]->cuda.known();
-    elsewhere.push_back(
-        fmt::format("{} is {} ({})", what, path,
-                    versioned ? "CUDA " + place.prefixes[0]->cuda.text() : "no whole toolkit"));
-  };
-  for (const std::string name : {"CUDA_PATH", "CUDA_HOME"}) {
-    const Strings paths = context.path_list(context.environment.get(name));
-    if (!paths.empty()) compare(name, paths[0], read_root(context, paths[0]));
-  }
-  const std::string nvcc = context.environment.find_program("nvcc");
-  if (!nvcc.empty()) compare("the nvcc on PATH", nvcc, read_compiler(context, nvcc));
-  if (elsewhere.empty()) return {};
-  // Whoever names a root knows that it is not the shell's.
-  const bool deliberate = !context.input("CUDARedist_ROOT").empty() ||
-                          !context.input("CUDAToolkit_ROOT").empty() ||
-                          !context.input("CUDARedist_FETCH").empty();
-  return {{"environment-disagrees", deliberate ? Severity::Note : Severity::Warning,
-           fmt::format("Other tools will not use this toolkit: {}.", enumerate(elsewhere)),
-           fmt::format("eval \"$(cudaredist env --root {})\"",
-                       shell_word(join(inventory.toolkit().roots(), ";")))}};
+/// Whether `file` is the item, a copy of it, or its like in another installation of its release.
+bool is_same_release(Inventory& inventory, const Item& item, const std::string& file) {
+  // A build's hash lies in the first bytes.
+  constexpr size_t compared = 65536;
+  if (same_file(file, item.file)) return true;
+  const auto owner = prefix_owning(inventory.context(), parent_path(real_path(file)));
+  if (owner && owner->cuda.known() && !item.component->package().is_product())
+    return owner->cuda == inventory.toolkit().cuda();
+  return file_status(item.file).size == file_status(file).size &&
+         read_file(item.file, compared) == read_file(file, compared);
 }
 
 }  // namespace
@@ -66,7 +43,7 @@ Findings check_loader_path(Inventory& inventory, const Components& components) {
       settled.push_back(soname);
       if (is_stub(file)) {
         stubs.push_back(soname);
-      } else if (!driver && !same_file(file, item->file)) {
+      } else if (!driver && !is_same_release(inventory, *item, file)) {
         foreign.push_back(soname);
       }
     }
@@ -77,87 +54,75 @@ Findings check_loader_path(Inventory& inventory, const Components& components) {
            fmt::format(
                "LD_LIBRARY_PATH has {}, whose stubs are for linking only and fail when they run.",
                folder),
-           removal(folder, "LD_LIBRARY_PATH")});
+           removal_advice(inventory.context(), folder, "LD_LIBRARY_PATH")});
     } else if (!foreign.empty()) {
       findings.push_back(
           {"other-toolkit-on-loader-path", Severity::Warning,
            fmt::format(
                "LD_LIBRARY_PATH has {}, so programs will load its {} and not the toolkit's.",
                folder, enumerate(foreign)),
-           removal(folder, "LD_LIBRARY_PATH")});
+           removal_advice(inventory.context(), folder, "LD_LIBRARY_PATH")});
     }
   }
   return findings;
 }
 
-Findings check_search_variables(Inventory& inventory) {
-  Findings findings = check_agreement(inventory);
-  const Variables& environment = inventory.context().environment;
-  for (const std::string& folder : environment.folders("LIBRARY_PATH")) {
-    for (const char* name :
-         {"libcudart.so", "libcudart_static.a", "libcublas.so", "libnvrtc.so", "libcuda.so"}) {
-      const std::string file = join_path(folder, name);
-      if (!is_file(file)) continue;
-      // Any release's driver stub links alike.
-      const bool harmless = name == std::string_view("libcuda.so");
-      if (owns_library(inventory.toolkit().prefixes, file)) break;
-      findings.push_back({"other-toolkit-on-link-path",
-                          harmless ? Severity::Note : Severity::Warning,
-                          fmt::format("LIBRARY_PATH has {}, where -l finds another toolkit's {}{}.",
-                                      folder, is_stub(file) ? "stub " : "", name),
-                          removal(folder, "LIBRARY_PATH")});
-      break;
-    }
-  }
-  for (const std::string& folder : environment.folders("CPATH")) {
-    const std::string header = join_path(folder, runtime_header_name);
-    if (!is_file(header) || same_file(header, inventory.toolkit().main->runtime_header())) continue;
-    findings.push_back(
-        {"other-toolkit-on-include-path", Severity::Warning,
-         fmt::format("CPATH has {}, so another toolkit's headers come first.", folder),
-         removal(folder, "CPATH")});
-  }
-  return findings;
-}
-
-Findings check_dependencies(Inventory& inventory, const Components& components, bool others_too) {
+Findings check_dependencies(Inventory& inventory, const Components& components) {
   Findings findings;
-  Loader loader(inventory.context());
   for (const Component* component : components) {
     const Item* item =
         component->kind == Component::Kind::Shared ? inventory.find(*component) : nullptr;
-    if (item == nullptr) {
-      // A library that is there but lacks what the catalog says it needs has no target.
-      const Components missing = others_too && component->kind == Component::Kind::Shared
-                                     ? inventory.missing({component})
-                                     : Components();
-      if (missing.empty() || missing[0] == component || missing[0]->kind != Component::Kind::Shared)
+    for (const std::string& needed : item != nullptr ? item->binary.needed : Strings()) {
+      const Component* library = component_of_shared_library(needed);
+      if (library == nullptr || library->kind != Component::Kind::Shared ||
+          inventory.find(*library) != nullptr)
         continue;
       findings.push_back(
           {"dependency-missing", Severity::Warning,
-           fmt::format("{} needs {}, which the toolkit lacks.", component->name, missing[0]->name),
-           install_advice(inventory, missing)});
-      continue;
-    }
-    for (const std::string& needed : item->binary.needed) {
-      const Component* known = component_of_shared_library(needed);
-      if (known != nullptr && known->kind == Component::Kind::Shared &&
-          inventory.find(*known) == nullptr) {
-        findings.push_back(
-            {"dependency-missing", Severity::Warning,
-             fmt::format("{} needs {}, which the toolkit lacks.", component->name, needed),
-             install_advice(inventory, {known})});
-      } else if (known == nullptr && others_too && !inventory.context().target.cross &&
-                 component->name != "cuFile_rdma" &&
-                 loader.locate(needed, {{item->file, item->binary}}).empty()) {
-        findings.push_back(
-            {"dependency-missing", Severity::Warning,
-             fmt::format("{} needs {}, which the loader does not find.", component->name, needed),
-             fmt::format("install the package that has {}", needed)});
-      }
+           fmt::format("{} needs {}, which the toolkit lacks.", component->name, needed),
+           install_advice(inventory, {library})});
     }
   }
   return findings;
+}
+
+Findings check_sysroot(Inventory& inventory, const Components& components) {
+  const Context& context = inventory.context();
+  const Strings& searched = context.inputs.compilers.implicit_includes;
+  const std::string& runtime = inventory.toolkit().main->runtime_dir;
+  const auto own = std::find_if(searched.begin(), searched.end(), [](const std::string& folder) {
+    return ends_with(folder, "/usr/include");
+  });
+  if (own == searched.end() || *own == "/usr/include") return {};
+  const std::string sysroot = parent_path(*own, 2);
+  if (context.system.holds(runtime) && !same_file(*own, runtime)) {
+    return {
+        {"sysroot-unsuitable", Severity::Error,
+         fmt::format(
+             "The toolkit is in {}, but the compiler has the sysroot {} and does not look there.",
+             runtime, sysroot),
+         "use the system's compiler, or name a toolkit outside /usr with " +
+             setting(context, "ROOT", "FOLDER")}};
+  }
+  // With this flag, which conda's compilers set, the linker lets such libraries pass.
+  if (contains(context.environment.get("LDFLAGS"), "--allow-shlib-undefined")) return {};
+  const Version glibc = header_version(*own + "/features.h", {"__GLIBC__", "__GLIBC_MINOR__"});
+  for (const Component* component : glibc.known() ? components : Components()) {
+    const Item* item =
+        component->kind == Component::Kind::Shared ? inventory.find(*component) : nullptr;
+    Version needed;
+    for (const auto& entry :
+         item != nullptr ? read_symbol_versions(item->file).needed : NamedValues())
+      needed = std::max(needed, Version::leading(text_after(entry.second, "GLIBC_")));
+    if (glibc >= needed) continue;
+    return {{"sysroot-unsuitable", Severity::Error,
+             fmt::format("{} needs glibc {}, but the compiler's sysroot {} has glibc {}.",
+                         component->name, needed.text(), sysroot, glibc.text()),
+             fmt::format("use a compiler whose sysroot has glibc {} or newer; conda's package for "
+                         "that is sysroot_linux-64",
+                         needed.text())}};
+  }
+  return {};
 }
 
 }  // namespace cudaredist

@@ -8,11 +8,9 @@ namespace cudaredist {
 /// LD_LIBRARY_PATH entries that would be loaded in place of `components`.
 Findings check_loader_path(Inventory& inventory, const Components& components);
 
-/// CUDA_HOME, CUDA_PATH, PATH, LIBRARY_PATH and CPATH where they lead other tools elsewhere.
-Findings check_search_variables(Inventory& inventory);
-
-/// Libraries among `components` that need a CUDA library which the toolkit lacks, and with
-/// `others_too` any library that the loader would not find.
-Findings check_dependencies(Inventory& inventory, const Components& components, bool others_too);
+/// Libraries among `components` that need a CUDA library which the toolkit lacks.
+Findings check_dependencies(Inventory& inventory, const Components& components);
+/// A compiler whose sysroot hides the toolkit, or has a glibc that is too old for `components`.
+Findings check_sysroot(Inventory& inventory, const Components& components);
 
 }  // namespace cudaredist

@@ -1,6 +1,6 @@
 #pragma once
-
-#include "base/text.h"
+#include "base/fix.h"
+#include "base/variables.h"
 
 namespace cudaredist {
 
@@ -16,15 +16,13 @@ struct Finding {
   std::string id;
   Severity severity;
   std::string message;
-  std::string fix;
+  Fix fix;
 };
 
 using Findings = std::vector<Finding>;
 
-inline size_t count_of(const Findings& findings, Severity severity) {
-  return static_cast<size_t>(
-      std::count_if(findings.begin(), findings.end(),
-                    [severity](const Finding& finding) { return finding.severity == severity; }));
-}
+std::string finding_text(const Finding& finding);
+/// Workflow commands that GitHub Actions shows as annotations; empty anywhere else.
+std::string annotations(const Variables& environment, const Findings& findings);
 
 }  // namespace cudaredist

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/macros.h"
 #include "catalog/releases.h"
+#include "select/advice.h"
 #include "select/bindings.h"
 
 namespace cudaredist {
@@ -21,7 +22,7 @@ struct Limits {
 int msc_ver(const Version& version) { return version.part(0) * 100 + version.part(1); }
 
 std::string crt_header(Inventory& inventory, const char* name) {
-  const Item* crt = inventory.find("crt");
+  const Item* crt = inventory.find(*known().crt);
   return crt != nullptr ? read_file(fmt::format("{}/crt/{}", crt->include_dir, name)) : "";
 }
 
@@ -59,29 +60,21 @@ bool fits(const HostCompiler& compiler, const Limits& limits) {
   return true;
 }
 
-/// A script, or a launcher such as ccache, can come to lead elsewhere without changing itself.
-std::string ask_compiler(Context& context, const std::string& path, const char* question) {
-  const std::string name = file_name(real_path(path));
-  const bool itself = (contains(name, "++") || contains(name, "gcc") || contains(name, "clang")) &&
-                      read_file(path, 2) != "#!";
-  return (itself ? context.runner.ask(path, {question}) : context.runner.run({path, question}))
-      .output;
-}
-
 HostCompiler identify(Context& context, std::string path) {
   if (is_folder(path)) path = join_path(path, host_is_windows ? "cl.exe" : "g++");
   HostCompiler compiler{path, Family::Unknown, {}};
   if (!is_absolute(path) || !is_file(path)) return compiler;
 
-  const std::string& id = context.variables.get("CMAKE_CXX_COMPILER_ID");
-  if (path == context.variables.get("CMAKE_CXX_COMPILER") && !id.empty()) {
+  const CompilerInputs& inputs = context.inputs.compilers;
+  const std::string& id = inputs.cxx_id;
+  if (path == inputs.cxx && !id.empty()) {
     const std::map<std::string, Family> families{
         {"GNU", Family::Gcc}, {"Clang", Family::Clang}, {"MSVC", Family::Msvc}};
     if (families.count(id) != 0) compiler.family = families.at(id);
-    compiler.version = Version::leading(context.variables.get("CMAKE_CXX_COMPILER_VERSION"));
+    compiler.version = inputs.cxx_version;
     return compiler;
   }
-  const std::string answer = ask_compiler(context, path, "--version");
+  const std::string answer = context.runner.run({path, "--version"}).output;
   if (contains(answer, "clang version ")) {
     compiler = {path, Family::Clang, Version::leading(text_after(answer, "clang version "))};
   } else if (contains(answer, "Microsoft") && contains(answer, "Version ")) {
@@ -94,17 +87,26 @@ HostCompiler identify(Context& context, std::string path) {
   return compiler;
 }
 
-std::string ccbin_in(const std::string& flags) {
+std::string ccbin_in(const Strings& flags) {
   Strings named = option_values(flags, "--compiler-bindir");
   append(named, option_values(flags, "-ccbin"));
   return named.empty() ? "" : named.back();
+}
+
+bool allows_unsupported(const Context& context) {
+  return any(nvcc_flags(context), [](const std::string& flag) {
+    return ends_with(flag, "-allow-unsupported-compiler");
+  });
 }
 
 /// The newest installed compiler that the toolkit accepts, one of the same family if there is one.
 HostCompiler installed_fit(Context& context, const HostCompiler& refused, const Limits& limits) {
   // A cross compiler's siblings share its "aarch64-linux-gnu-".
   const std::string name = file_name(refused.path);
-  const std::string triplet = context.target.cross ? name.substr(0, name.rfind("g++")) : "";
+  const std::string triplet =
+      context.target.cross ? name.substr(0, name.rfind('-', name.rfind("++")) + 1) : "";
+  // A recipe's compiler is pinned, and Clang names no target in its file name.
+  if (is_conda_build(context) || (context.target.cross && triplet.empty())) return {};
   std::multimap<std::pair<bool, int>, std::string, std::greater<>> ranked;
   for (const std::string& folder : context.environment.folders("PATH")) {
     for (const std::string& entry : list_folder(folder)) {
@@ -126,20 +128,51 @@ HostCompiler installed_fit(Context& context, const HostCompiler& refused, const 
   return {};
 }
 
-std::string naming(const Context& context, const std::string& compiler) {
-  return (context.caller == Context::Caller::Module ? "-DCMAKE_CUDA_HOST_COMPILER="
-                                                    : "export CUDAHOSTCXX=") +
-         shell_word(compiler);
+/// Names `compiler` in the place that named `present`, since that beats any other.
+Fix naming(const Context& context, const HostCompiler& present, const std::string& compiler) {
+  using Source = HostCompiler::Source;
+  if (present.source == Source::Option) return Fix::options({"--host-compiler", compiler});
+  for (const char* variable : {"NVCC_APPEND_FLAGS", "CUDAFLAGS", "NVCC_PREPEND_FLAGS"}) {
+    const std::string& flags = context.environment.get(variable);
+    const std::string named = ccbin_in(split_words(flags));
+    if (present.source == Source::Flag && !named.empty())
+      return Fix::variable(variable, replace_all(flags, named, compiler));
+  }
+  if (!context.inputs.from_module || present.source == Source::Cudahostcxx)
+    return Fix::variable("CUDAHOSTCXX", compiler);
+  return Fix::options({"-DCMAKE_CUDA_HOST_COMPILER=" + compiler});
+}
+
+/// The project's C++ compiler without a launcher such as ccache; empty if it is unknown, or is a
+/// wrapper that would call nvcc again.
+std::string project_compiler(const Context& context) {
+  const CompilerInputs& inputs = context.inputs.compilers;
+  Strings words =
+      is_on(inputs.cxx) ? split(inputs.cxx, ";") : Strings{context.environment.get("CXX")};
+  if (words.size() == 1 && !is_file(words[0])) words = split_words(words[0]);
+  append(words, split_words(inputs.cxx_argument));
+  const Strings launchers{"ccache", "sccache", "distcc", "icecc", "ccache.exe", "sccache.exe"};
+  remove_where(words, [&](const std::string& word) { return has(launchers, file_name(word)); });
+
+  if (words.empty() || words[0].empty()) return {};
+  const std::string program = compiler_program(context, words[0]);
+  const bool wraps_nvcc = contains(file_name(program), "nvcc") ||
+                          (read_file(program, 2) == "#!" && contains(read_file(program), "nvcc"));
+  return wraps_nvcc ? "" : program;
 }
 
 Finding unsupported_msvc(const std::string& start, const HostCompiler& compiler,
                          const Limits& limits) {
   const int newest = limits.refused_msvc - 1;
-  std::string fix = fmt::format("use toolset 14.{0} (cmake -T version=14.{0})", newest % 100);
+  // Toolset v143 ends with 14.44, and each one before it has ten minors.
+  std::string fix = fmt::format(
+      "use toolset 14.{0}: cmake -T v14{1},version=14.{0}, or with Ninja vcvarsall "
+      "-vcvars_ver=14.{0}",
+      std::min(newest % 100, 44), std::min(newest % 100 / 10, 3));
   for (const Release& release : all_releases()) {
     if (msc_ver(compiler.version) >= limits.refused_msvc &&
         msc_ver(compiler.version) < release.refused_msvc) {
-      fix += fmt::format(", or CUDA {} or newer", release.version().text());
+      fix += fmt::format("; or use CUDA {} or newer", release.version().text());
       break;
     }
   }
@@ -161,20 +194,23 @@ Finding unsupported(Inventory& inventory, const HostCompiler& compiler, const Li
   const std::string wanted = fmt::format("{}-{}", gcc ? "g++" : "clang++", highest);
   return {"host-compiler-unsupported", Severity::Error,
           fmt::format("{} {} {} or older.", start, gcc ? "gcc" : "clang", highest),
-          installed.empty() ? fmt::format("install {}, then {}", wanted, naming(context, wanted))
-                            : naming(context, installed)};
+          installed.empty()
+              ? fmt::format("install {}, then ", wanted) + naming(context, compiler, wanted)
+              : naming(context, compiler, installed)};
 }
 
 Version glibc_of(Context& context, const HostCompiler& compiler) {
   std::string sysroot = context.target.sysroot;
-  for (const std::string& value : option_values(
-           replace_all(replace_all(nvcc_flags(context), ",", " "), "=--", " --"), "--sysroot"))
+  for (const std::string& value :
+       option_values(split_words(replace_all(replace_all(join(nvcc_flags(context), " "), ",", " "),
+                                             "=--", " --")),
+                     "--sysroot"))
     sysroot = value;
   if (sysroot.empty() && compiler.family == Family::Gcc) {
-    const std::string answer(trim(ask_compiler(context, compiler.path, "-print-sysroot")));
+    const std::string answer(trim(context.runner.run({compiler.path, "-print-sysroot"}).output));
     if (is_absolute(answer)) sysroot = answer;
   }
-  if (sysroot.empty()) sysroot = context.system_root;
+  if (sysroot.empty()) sysroot = context.system.top;
   return header_version(sysroot + "/usr/include/features.h", {"__GLIBC__", "__GLIBC_MINOR__"});
 }
 
@@ -214,66 +250,69 @@ std::string HostCompiler::description() const {
   return fmt::format("{} {}", family == Family::Msvc ? "MSVC" : name, version.first(3).text());
 }
 
-std::string nvcc_flags(const Context& context) {
-  const std::string& own = context.variables.get("CMAKE_CUDA_FLAGS");
-  return join({context.environment.get("NVCC_PREPEND_FLAGS"), context.environment.get("CUDACXX"),
-               context.variables.get("CMAKE_CUDA_FLAGS_INIT"),
-               own.empty() ? context.environment.get("CUDAFLAGS") : own,
-               context.environment.get("NVCC_APPEND_FLAGS")},
-              " ");
-}
-
-std::string named_by_nvcc_options(const Context& context) {
-  const std::string named = ccbin_in(nvcc_flags(context));
-  return named.empty() ? context.environment.get("NVCC_CCBIN") : named;
+Strings nvcc_flags(const Context& context) {
+  const Variables& environment = context.environment;
+  const std::string& own = context.inputs.compilers.flags_in("CMAKE_CUDA_FLAGS");
+  return split_words(
+      join({environment.get("NVCC_PREPEND_FLAGS"), environment.get("CUDACXX"),
+            context.inputs.compilers.flags_in("CMAKE_CUDA_FLAGS_INIT"),
+            own.empty() ? environment.get("CUDAFLAGS") : own, environment.get("NVCC_APPEND_FLAGS")},
+           " "));
 }
 
 HostCompiler host_compiler_for(Inventory& inventory) {
+  using Chooser = HostCompiler::Source;
   Context& context = inventory.context();
-  const auto named = [&](const std::string& setting, bool must_be_named) {
+  const CompilerInputs& inputs = context.inputs.compilers;
+  const auto from = [&](Chooser source, const std::string& setting) {
     HostCompiler compiler = identify(context, compiler_program(context, setting));
-    compiler.must_be_named = must_be_named;
+    compiler.source = source;
     return compiler;
   };
-  std::string from_environment = context.environment.get("CUDAHOSTCXX");
-  if (from_environment == context.variables.get("host_compiler")) from_environment.clear();
-  for (const std::string& setting : {context.variables.get("named_host_compiler"), from_environment,
-                                     context.variables.get("CMAKE_CUDA_HOST_COMPILER")}) {
-    if (!setting.empty()) return named(setting, true);
+  for (const auto& [source, setting] :
+       {std::pair{Chooser::Option, inputs.host_option},
+        {Chooser::Cudahostcxx, context.environment.get("CUDAHOSTCXX")},
+        {Chooser::Variable, inputs.cuda_host},
+        {Chooser::Flag, ccbin_in(nvcc_flags(context))},
+        {Chooser::Flag, context.environment.get("NVCC_CCBIN")}}) {
+    if (!setting.empty()) return from(source, setting);
   }
-  if (const std::string option = named_by_nvcc_options(context); !option.empty())
-    return named(option, false);
 
-  // Debian puts a script beside nvcc that picks a g++ which fits.
-  const std::string beside = join_path(parent_path(inventory.nvcc_path()), "g++");
-  const bool packaged =
-      inventory.toolkit().layout() == Layout::Debian && is_file(beside) && !context.target.cross;
-  std::string project = context.variables.get("CMAKE_CXX_COMPILER");
-  if (!is_on(project)) project = context.environment.get("CXX");
-  if (!project.empty()) {
-    HostCompiler compiler = named(project, true);
-    // On Windows nvcc works with MSVC alone.
-    const bool usable = compiler.family != Family::Unknown &&
-                        context.target.windows() == (compiler.family == Family::Msvc);
-    if (usable && (!packaged || fits(compiler, read_limits(inventory)))) return compiler;
+  const TargetPlatform& target = context.target;
+  HostCompiler compiler;
+  if (const std::string project = project_compiler(context); !project.empty())
+    compiler = from(Chooser::Project, project);
+  // On Windows nvcc works with MSVC alone. Left to itself, it would build for the host.
+  if (compiler.family == Family::Unknown || target.windows() != (compiler.family == Family::Msvc)) {
+    compiler = target.cross && !target.windows()
+                   ? from(Chooser::Substitute, fmt::format("{}-g++", target.platform().triplet))
+                   : from(Chooser::Default, target.windows() ? "cl" : "g++");
   }
-  if (packaged) return named(beside, true);
-  return named(context.target.windows() ? "cl" : "g++", false);
+  const Limits limits = read_limits(inventory);
+  const bool accepted = fits(compiler, limits) || allows_unsupported(context);
+  // Debian's nvcc package comes with a supported g++, which that nvcc takes by default.
+  const std::string beside = join_path(parent_path(inventory.nvcc_path()), "g++");
+  if (inventory.toolkit().main->is(LayoutFacts::OwnHostCompiler) && is_file(beside) &&
+      !target.cross && (!accepted || compiler.source == Chooser::Default))
+    return from(Chooser::Substitute, beside);
+  HostCompiler substitute = accepted ? HostCompiler() : installed_fit(context, compiler, limits);
+  substitute.source = Chooser::Substitute;
+  return substitute.path.empty() ? compiler : substitute;
 }
 
 Findings check_host_compiler(Inventory& inventory, const HostCompiler& compiler) {
   const Context& context = inventory.context();
   // Visual Studio finds its compiler by itself, and another host's nvcc is not run here.
-  if (!is_file(compiler.path) && (compiler.must_be_named || !context.target.windows())) {
+  if (!is_file(compiler.path) && (compiler.must_be_named() || !context.target.windows())) {
     return {{"host-compiler-missing", Severity::Error,
              fmt::format("nvcc needs a host compiler, and {} was not found.", compiler.path),
-             "install g++, or name a compiler with " + naming(context, "COMPILER")}};
+             "install g++, or name a compiler with " + naming(context, compiler, "COMPILER")}};
   }
   Findings findings = check_glibc(inventory, compiler);
   const Limits limits = read_limits(inventory);
   if (fits(compiler, limits)) return findings;
   findings.push_back(unsupported(inventory, compiler, limits));
-  if (contains(nvcc_flags(context), "-allow-unsupported-compiler")) {
+  if (allows_unsupported(context)) {
     findings.back().severity = Severity::Note;
     findings.back().message += " -allow-unsupported-compiler lets it pass.";
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+// The one rule for nvcc's host compiler, which CMake, FindCUDA, run and doctor share.
+
 #include "check/finding.h"
 #include "discover/inventory.h"
 
@@ -7,23 +9,24 @@ namespace cudaredist {
 
 struct HostCompiler {
   enum class Family { Unknown, Gcc, Clang, Msvc };
+  /// Who chose it, which decides how another one is named.
+  enum class Source { Default, Project, Substitute, Option, Cudahostcxx, Variable, Flag };
+
   std::string path;
   Family family = Family::Unknown;
   Version version;
-  /// False if nvcc would use it anyway, or is told of it by a flag.
-  bool must_be_named = false;
+  Source source = Source::Default;
 
+  /// False if nvcc would use it anyway, or is told of it by a flag.
+  bool must_be_named() const { return source != Source::Default && source != Source::Flag; }
   /// "gcc 12.2.0"
   std::string description() const;
 };
 
 /// All the flags that nvcc is going to get, as far as we can see them.
-std::string nvcc_flags(const Context& context);
+Strings nvcc_flags(const Context& context);
 
-/// The host compiler in those flags or in NVCC_CCBIN; empty if none.
-std::string named_by_nvcc_options(const Context& context);
-
-/// The host compiler that nvcc is going to get: the one that the user named, else the project's.
+/// The one that the user named, else the project's, else a supported one that is installed.
 HostCompiler host_compiler_for(Inventory& inventory);
 
 /// The compiler against crt/host_config.h, and its glibc against crt/math_functions.h.

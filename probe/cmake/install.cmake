@@ -1,5 +1,5 @@
 # The module finds the probe by relative path, so these folders are fixed.
-install(TARGETS cudaredist-probe DESTINATION libexec/cudaredist)
+install(TARGETS cudaredist-probe cudaredist-probe-full DESTINATION libexec/cudaredist)
 install(DIRECTORY cmake/ DESTINATION share/cmake/CUDARedist)
 install(FILES LICENSE DESTINATION share/doc/cudaredist RENAME copyright)
 foreach(library IN ITEMS fmt nlohmann_json CLI11)

@@ -55,9 +55,8 @@ Inventory::Inventory(Context& context, Toolkit toolkit, Components wanted)
 const Source& Inventory::source_of(const Package& package) {
   const auto known = sources_.find(&package);
   if (known != sources_.end()) return known->second;
-  const bool wanted = std::any_of(wanted_.begin(), wanted_.end(), [&](const Component* component) {
-    return component->package_name == package.name;
-  });
+  const bool wanted = any(
+      wanted_, [&](const Component* component) { return component->package_name == package.name; });
   return sources_[&package] = find_source(*this, package, wanted);
 }
 
@@ -72,12 +71,12 @@ Inventory::Lookup Inventory::look_up_headers(const Component& component, const P
   Lookup lookup;
   for (const auto& prefix : prefixes) {
     // What nvcc needs beside the runtime's own headers is the same for every platform.
-    const bool portable = component.name == "crt" || component.name == "cccl";
+    const bool portable = &component == known().crt || &component == known().cccl;
     if (has(toolkit_.tools_only, prefix) && !portable) continue;
     const std::string folder = prefix->include_dir_of(component);
     if (folder.empty()) continue;
     // CCCL states no CUDA version, but it moved into a folder of its own with 13.
-    const bool lent = component.name == "cccl" && prefix != toolkit_.main &&
+    const bool lent = &component == known().cccl && prefix != toolkit_.main &&
                       !source_of(component.package()).rooted;
     if (lent && has(prefix->include_dirs, folder) == (cuda_major() >= 13)) continue;
     const Version version = macro_version(component.package(), folder);
@@ -148,7 +147,7 @@ Inventory::Lookup Inventory::look_up_library(const Component& component, const P
       if (lookup.refusal.empty()) lookup.refusal = refusal;
     }
   }
-  if (component.name == "cuda_driver" && !context_.target.windows())
+  if (&component == known().cuda_driver && !context_.target.windows())
     return look_up_headers(component, prefixes);
   return lookup;
 }
@@ -168,7 +167,7 @@ Inventory::Lookup Inventory::look_up_file(const Component& component, const Pref
       for (const std::string& name : names) {
         const std::string file = join_path(folder, name);
         if (!is_file(file)) continue;
-        const bool program = (tool && !ends_with(name, ".bat")) || component.name == "cicc";
+        const bool program = (tool && !ends_with(name, ".bat")) || &component == known().cicc;
         lookup.refusal = program ? tool_problem(context_, file) : "";
         if (lookup.refusal.empty())
           return {Item{&component, prefix.get(), file, {}, {}, {}}, {}, {}};
@@ -179,24 +178,24 @@ Inventory::Lookup Inventory::look_up_file(const Component& component, const Pref
 }
 
 std::string Inventory::nvcc_path() {
-  const Prefix* prefix = prefix_with_nvcc(source_of(package_named("nvcc")).prefixes);
+  const Prefix* prefix = prefix_with_nvcc(source_of(known().nvcc->package()).prefixes);
   return prefix != nullptr ? prefix->nvcc : "";
 }
 
 Version Inventory::version_of_compiler() {
   const std::string nvcc = nvcc_path();
-  return nvcc.empty() ? Version() : nvcc_version(context_, nvcc).version;
+  return nvcc.empty() ? Version() : nvcc_facts(context_, nvcc).version;
 }
 
 Inventory::Lookup Inventory::look_up_nvcc() {
-  Prefix* prefix = prefix_with_nvcc(source_of(package_named("nvcc")).prefixes);
+  Prefix* prefix = prefix_with_nvcc(source_of(known().nvcc->package()).prefixes);
   if (prefix == nullptr) return {};
   const std::string refusal = tool_problem(context_, prefix->nvcc);
   if (!refusal.empty()) return {std::nullopt, refusal, {}};
-  const NvccVersion asked = nvcc_version(context_, prefix->nvcc);
+  const NvccFacts& asked = nvcc_facts(context_, prefix->nvcc);
   if (!asked.version.known()) return {std::nullopt, asked.problem, {}};
-  versions_[&package_named("nvcc")] = asked.version;
-  return {Item{&component_named("nvcc"), prefix, prefix->nvcc, {}, {}, {}}, {}, {}};
+  versions_[&known().nvcc->package()] = asked.version;
+  return {Item{known().nvcc, prefix, prefix->nvcc, {}, {}, {}}, {}, {}};
 }
 
 const Inventory::Lookup& Inventory::nvcc_lookup() {
@@ -208,40 +207,42 @@ Strings Inventory::compiler_drift() {
   if (drift_) return *drift_;
   drift_.emplace();
   const bool has_nvcc = nvcc_lookup().item.has_value();
-  for (const char* name : {"nvcc", "nvvm", "crt"}) {
-    const Package& package = package_named(name);
-    if (&package.shipped_in(cuda_major()) != &package && toolkit_.layout() != Layout::Conda)
+  for (const Component* part : {known().nvcc, known().nvvm, known().crt}) {
+    const Package& package = part->package();
+    if (&package.shipped_in(cuda_major()) != &package &&
+        !toolkit_.main->is(LayoutFacts::SplitCompiler))
       continue;
-    const Version version =
-        has_nvcc && package.name == "nvcc" ? versions_[&package] : record_of(package).version;
+    const Version version = has_nvcc && &package == &known().nvcc->package()
+                                ? versions_[&package]
+                                : record_of(package).version;
     if (version.known() && toolkit_.cuda().known() && version.release() != toolkit_.cuda()) {
-      drift_->push_back(fmt::format("{} {}", name, version.text()));
+      drift_->push_back(fmt::format("{} {}", package.name, version.text()));
     }
   }
   return *drift_;
 }
 
 Inventory::Lookup& Inventory::look_up(const Component& component) {
-  const auto known = lookups_.find(&component);
-  if (known != lookups_.end()) return known->second;
+  const auto seen = lookups_.find(&component);
+  if (seen != lookups_.end()) return seen->second;
 
   const Package& package = component.package();
   const Source& source = source_of(package);
   Lookup lookup;
-  if (component.name == "nvcc") {
+  if (&component == known().nvcc) {
     lookup = nvcc_lookup();
   } else if (component.is_library()) {
     lookup = look_up_library(component, source.prefixes);
   } else if (component.kind == Kind::Headers) {
     lookup = look_up_headers(
-        component, component.package_name == "cudart" ? Prefixes{toolkit_.main} : source.prefixes);
+        component, component.is_with(known().cudart) ? Prefixes{toolkit_.main} : source.prefixes);
   } else {
     lookup = look_up_file(component, source.prefixes);
   }
   if (!lookup.item && lookup.refusal.empty()) lookup.refusal = source.refusal;
 
   // Host code needs crt's headers, and they change little; the rest of the compiler must agree.
-  if (lookup.item && package.role == Package::Role::Compiler && component.name != "crt" &&
+  if (lookup.item && package.role == Package::Role::Compiler && &component != known().crt &&
       !compiler_drift().empty()) {
     lookup.item.reset();
     lookup.refusal = fmt::format("disagrees with the {} runtime headers ({})",
@@ -280,21 +281,21 @@ Components Inventory::missing(const Components& wanted) {
 PackageRecord Inventory::record_of(const Package& package) {
   for (const auto& prefix : source_of(package).prefixes) {
     // conda had packages for crt and nvvm before NVIDIA split them off.
-    PackageRecord record =
-        records_.for_cuda(*prefix, package, prefix->layout == Layout::Conda ? 13 : cuda_major());
+    PackageRecord record = records_.for_cuda(
+        *prefix, package, prefix->is(LayoutFacts::SplitCompiler) ? 13 : cuda_major());
     if (record.version.known()) return record;
   }
   return {};
 }
 
 Version Inventory::version() {
-  return find("nvcc") != nullptr ? versions_[&package_named("nvcc")]
-                                 : version_of(package_named("cudart"));
+  return find(*known().nvcc) != nullptr ? versions_[&known().nvcc->package()]
+                                        : version_of(known().cudart->package());
 }
 
 Version Inventory::version_of(const Package& package) {
-  const auto known = versions_.find(&package);
-  if (known != versions_.end() && known->second.known()) return known->second;
+  const auto seen = versions_.find(&package);
+  if (seen != versions_.end() && seen->second.known()) return seen->second;
 
   Version version;
   const Item* shared = nullptr;
@@ -310,7 +311,7 @@ Version Inventory::version_of(const Package& package) {
     if (version.parts.size() < 3 || !package.fits(version, cuda_major())) version = {};
   }
   // The runtime headers have the last word on which release this is.
-  const bool stale = package.name == "cudart" && version.release() != toolkit_.cuda();
+  const bool stale = &package == &known().cudart->package() && version.release() != toolkit_.cuda();
   if (stale || (!version.known() && package.follows_cuda_major())) version = toolkit_.cuda();
   return versions_[&package] = version;
 }

@@ -5,7 +5,7 @@
 
 namespace cudaredist {
 
-/// A component's files.
+/// The files of one component in one toolkit.
 struct Item {
   const Component* component = nullptr;
   Prefix* prefix = nullptr;
@@ -44,7 +44,7 @@ class Inventory {
 
   /// Null unless the component and all that it needs are usable.
   const Item* find(const Component& component);
-  const Item* find(std::string_view name) { return find(component_named(name)); }
+
   /// Every usable component, in the catalog's order.
   const std::vector<const Item*>& items();
   /// Those of `wanted` and of what they need whose own files are missing or refused.

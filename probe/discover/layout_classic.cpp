@@ -35,7 +35,7 @@ bool add_target_folder(const Context& context, const std::string& targets, Prefi
   }
   if (fitting.size() > 1 && context.target.ambiguous) {
     prefix.problem = "has both linux-sbsa (servers) and linux-aarch64 (Jetson); name one with " +
-                     context.input_name("PLATFORM");
+                     input_name(context, "PLATFORM");
   }
   add_folder(prefix.include_dirs, join_path(fitting[0], "include"));
   add_library_folder(context, join_path(fitting[0], "lib"), prefix);
@@ -55,7 +55,8 @@ void add_extras(const Folder& folder, Prefix& prefix) {
   for (const char* extra : {"extras/CUPTI", "compute-sanitizer"}) {
     if (!folder.holds(split(extra, "/")[0])) continue;
     add_folder(prefix.include_dirs, join_path(folder / extra, "include"));
-    for (const char* libraries : {"/lib64", "/lib", ""}) {
+    const std::string for_platform = std::string("/lib/") + prefix.platform->folder;
+    for (const char* libraries : {"/lib64", for_platform.c_str(), "/lib", ""}) {
       add_folder(prefix.library_dirs, folder / extra + libraries);
       if (prefix.platform->windows) add_folder(prefix.dll_dirs, folder / extra + libraries);
     }
@@ -97,13 +98,19 @@ void add_usual_folders(const Context& context, const Folder& folder, Prefix& pre
     if (has_target && is_for_target(folder, name, prefix))
       add_library_folder(context, folder / name, prefix);
   }
-  if (folder.holds("stubs")) add_folder(prefix.stub_dirs, folder / "stubs");
+  // EasyBuild keeps the driver's stub one level further down.
+  for (const char* stubs : {"stubs", "stubs/lib64"}) {
+    if (folder.holds("stubs")) add_folder(prefix.stub_dirs, folder / stubs);
+  }
   if (folder.holds("bin")) add_folder(prefix.tool_dirs, folder / "bin");
   if (folder.holds("nvvm")) {
     add_folder(prefix.nvvm_dirs, folder / "nvvm");
     add_folder(prefix.library_dirs,
                platform.windows ? folder / "nvvm/lib/" + platform.folder : folder / "nvvm/lib64");
   }
+  // conda on Windows keeps CCCL and NVTX here.
+  if (platform.windows)
+    add_folder(prefix.include_dirs, folder / "include/targets/" + platform.folder);
   add_extras(folder, prefix);
   if (platform.windows) {
     for (const char* bin : {"bin", "nvvm/bin", "lib"})
@@ -136,7 +143,7 @@ Prefixes read_classic(const Context& context, const Folder& folder) {
                          folder.holds("extras") ||
                          (context.target.windows() && !ends_with(folder.path, "-archive"));
   const auto prefix =
-      new_prefix(context, folder.path, installed ? Layout::Installer : Layout::Archives);
+      new_prefix(context, folder.path, installed ? Layout::Installer : Layout::Redist);
   add_usual_folders(context, folder, *prefix);
   return finish_prefix(context, prefix);
 }

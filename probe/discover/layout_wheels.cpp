@@ -4,17 +4,6 @@
 namespace cudaredist {
 namespace {
 
-/// The folders under nvidia/ of the wheels up to CUDA 12, the runtime first.
-const Strings& separate_folders() {
-  static const Strings names = split(
-      "cuda_runtime cuda_nvcc cuda_cccl cuda_nvrtc cuda_cupti cuda_profiler_api cuda_cuxxfilt "
-      "cuda_opencl cuda_sanitizer_api nvml_dev nvtx cublas cufft curand cusolver cusparse npp "
-      "nvjpeg "
-      "nvjitlink nvfatbin cufile",
-      " ");
-  return names;
-}
-
 /// The CUDA major of "cu13"; 0 for any other name.
 int shared_folder_major(const std::string& name) {
   return starts_with(name, "cu") ? Version::parse(name.substr(2)).major_part() : 0;
@@ -36,7 +25,7 @@ Prefixes read_generation(const Context& context, const Folder& nvidia, Strings n
 
 /// Every generation, the newest first, or only the one that the folder `only` is a part of.
 Prefixes read_nvidia_folder(const Context& context, const Folder& nvidia, const std::string& only) {
-  std::map<int, Strings, std::greater<>> generations{{12, separate_folders()}};
+  std::map<int, Strings, std::greater<>> generations{{12, separate_wheel_folders()}};
   for (const std::string& name : nvidia.names) {
     if (shared_folder_major(name) > 12) generations[shared_folder_major(name)] = {name};
   }

@@ -44,17 +44,24 @@ Version version_in(std::string_view text) {
   return {};
 }
 
-Version version_in_file(const std::string& path) {
-  constexpr size_t block = size_t{1} << 19;
-  constexpr size_t overlap = 128;
-  const InputFile file(path);
-  for (std::uint64_t offset = 0; offset < file.size(); offset += block) {
-    const std::string bytes = file.read(offset, block + overlap);
-    const size_t at = bytes.find(version_sentence);
-    Version version = at < block ? version_in(std::string_view(bytes).substr(at)) : Version();
-    if (version.known()) return version;
+NvccFacts ask_nvcc(const Context& context, const std::string& nvcc) {
+  const auto answers =
+      context.runner.run_together({{nvcc, "--version"}, {nvcc, "--list-gpu-code"}});
+  const ProcessResult& answer = answers[0];
+  if (!answer.started) return {{}, {}, "cannot be started"};
+  if (answer.timed_out)
+    return {{}, {}, fmt::format("did not answer --version in {} seconds", Runner::patience)};
+  const Version version = answer.succeeded() ? version_in(answer.output) : Version();
+  Strings numbers;
+  for (const std::string& word : split(answers[1].output, "\n ")) {
+    if (starts_with(word, "sm_")) numbers.push_back(word.substr(3));
   }
-  return {};
+  std::string said(trim(answer.output).substr(0, 60));
+  said = said.substr(0, said.find('\n'));
+  std::replace_if(
+      said.begin(), said.end(), [](char letter) { return letter < ' ' || letter > '~'; }, '?');
+  return {version, with_architecture_forms(numbers, version),
+          fmt::format("answered --version with '{}' and status {}", said, answer.status)};
 }
 
 }  // namespace
@@ -62,7 +69,7 @@ Version version_in_file(const std::string& path) {
 bool runs_here(const std::string& program) {
   static const auto hosts = platforms_of(host_system(), host_processor());
   return !hosts.empty() && ends_with(program, ".exe") == host_is_windows &&
-         hosts[0]->admits(read_identity(program));
+         hosts[0]->admits(read_binary(program));
 }
 
 std::string see_through(const Context& context, const std::string& path) {
@@ -98,34 +105,19 @@ std::string tool_problem(const Context& context, const std::string& path) {
   return file_status(path).executable ? "" : "is not executable";
 }
 
-NvccVersion nvcc_version(Context& context, const std::string& nvcc) {
-  if (!runs_here(nvcc)) return {version_in_file(nvcc), "does not state its version"};
-  // The architectures are usually wanted next, and asking for both at once costs no more time.
-  const ProcessResult answer =
-      context.runner.ask_together(nvcc, {{"--version"}, {"--list-gpu-code"}})[0];
-  if (!answer.started) return {{}, "cannot be started"};
-  if (answer.timed_out) {
-    return {{}, fmt::format("did not answer --version in {} seconds", Runner::patience)};
-  }
-  const Version version = answer.succeeded() ? version_in(answer.output) : Version();
-  std::string said(trim(answer.output).substr(0, 60));
-  said = said.substr(0, said.find('\n'));
-  std::replace_if(
-      said.begin(), said.end(), [](char letter) { return letter < ' ' || letter > '~'; }, '?');
-  return {version, fmt::format("answered --version with '{}' and status {}", said, answer.status)};
-}
-
-Strings nvcc_architectures(Context& context, const std::string& nvcc, const Version& version) {
-  Strings numbers;
-  if (runs_here(nvcc)) {
-    for (const std::string& word :
-         split(context.runner.ask(nvcc, {"--list-gpu-code"}).output, "\n ")) {
-      if (starts_with(word, "sm_")) numbers.push_back(word.substr(3));
-    }
-  }
-  const Release* release = find_release(version);
-  if (numbers.empty() && release != nullptr) return release->all_architectures();
-  return with_architecture_forms(numbers, version);
+const NvccFacts& nvcc_facts(Context& context, const std::string& nvcc) {
+  const auto [entry, is_new] = context.compilers.try_emplace(nvcc);
+  NvccFacts& facts = entry->second;
+  if (!is_new) return facts;
+  facts = runs_here(nvcc) ? ask_nvcc(context, nvcc)
+                          : NvccFacts{version_in(std::string(version_sentence) +
+                                                 text_in_file(nvcc, version_sentence)),
+                                      {},
+                                      "does not state its version"};
+  const Release* release = find_release(facts.version);
+  if (facts.architectures.empty() && release != nullptr)
+    facts.architectures = release->all_architectures();
+  return facts;
 }
 
 }  // namespace cudaredist

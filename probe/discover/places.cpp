@@ -66,9 +66,9 @@ std::string above_targets(const std::string& path) {
 /// The prefix that `folder` is the include, lib or targets/<name> of, or an environment's bin.
 std::string enclosing_prefix(const Folder& folder) {
   for (const std::string& name : folder.names) {
-    const bool telltale = name == runtime_header_name || name == "activate" ||
-                          components_with_library(library_stem(name)) != nullptr;
-    if (!telltale || !is_file(folder / name)) continue;
+    const bool marker = name == runtime_header_name || name == "activate" ||
+                        components_with_library(library_stem(name)) != nullptr;
+    if (!marker || !is_file(folder / name)) continue;
     const std::string parent = parent_path(folder.path);
     const bool nested = file_name(parent) == "lib" || file_name(parent) == "include";
     return above_targets(nested ? parent_path(parent) : parent);
@@ -106,7 +106,7 @@ void explain_if_empty(const std::string& path, Place& place) {
 Strings installer_variables(const Context& context) {
   Strings paths;
   for (const auto& [name, value] : context.environment.starting_with("CUDA_PATH_V")) {
-    paths.push_back(context.absolute(value));
+    paths.push_back(context.paths.absolute(value));
   }
   return paths;
 }
@@ -165,7 +165,7 @@ Place read_compiler(Context& context, const std::string& nvcc) {
   Place place{{}, "belongs to no CUDA toolkit"};
   for (const auto& prefix : read_prefix(context, called_from).prefixes) {
     if ((prefix->nvcc == real && !prefix->runtime_dir.empty()) ||
-        prefix->layout == Layout::HpcSdk) {
+        prefix->is(LayoutFacts::SharedLauncher)) {
       place.prefixes.push_back(prefix);
     }
   }
@@ -176,22 +176,22 @@ Place read_compiler(Context& context, const std::string& nvcc) {
 }
 
 bool is_installer_cuda_path(const Context& context) {
-  const std::string path = context.absolute(context.environment.get("CUDA_PATH"));
+  const std::string path = context.paths.absolute(context.environment.get("CUDA_PATH"));
   const Strings installed = installer_variables(context);
-  return std::any_of(installed.begin(), installed.end(),
-                     [&path](const std::string& versioned) { return same_file(path, versioned); });
+  return any(installed,
+             [&path](const std::string& versioned) { return same_file(path, versioned); });
 }
 
 Prefixes standard_prefixes(Context& context) {
   Strings defaults;
   Strings others = installer_variables(context);
   if (is_installer_cuda_path(context))
-    defaults.push_back(context.absolute(context.environment.get("CUDA_PATH")));
+    defaults.push_back(context.paths.absolute(context.environment.get("CUDA_PATH")));
   const std::string& program_files = context.environment.get("ProgramFiles");
   if (!program_files.empty()) {
     add_children(others, clean_path(program_files) + "/NVIDIA GPU Computing Toolkit/CUDA", "v");
   }
-  for (const std::string& top : context.target.windows() ? Strings() : context.system_roots()) {
+  for (const std::string& top : context.target.windows() ? Strings() : context.system.roots()) {
     append(defaults, {top + "/usr/local/cuda", top + "/opt/cuda"});
     add_children(others, top + "/usr/local", "cuda");
     add_children(others, top + "/opt", "cuda");
@@ -213,6 +213,17 @@ Prefixes standard_prefixes(Context& context) {
     if (!first.empty()) break;
   }
   return found;
+}
+
+std::shared_ptr<Prefix> prefix_owning(Context& context, const std::string& folder) {
+  // The deepest such folders are lib/<triplet> and extras/CUPTI/lib64.
+  for (int levels = 1; levels <= 3; ++levels) {
+    for (const auto& prefix :
+         read_prefix(context, above_targets(parent_path(folder, levels))).prefixes) {
+      if (has(prefix->include_dirs, folder) || has(prefix->library_dirs, folder)) return prefix;
+    }
+  }
+  return nullptr;
 }
 
 }  // namespace cudaredist

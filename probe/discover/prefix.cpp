@@ -20,12 +20,12 @@ bool is_preferred(const std::string& left, const std::string& right) {
 
 bool file_suits(const Component& component, std::string_view file, bool stub) {
   // stubs/ has empty look-alikes of the ordinary libraries too.
-  if (stub && component.package_name != "driver" && component.package_name != "nvml") return false;
+  if (stub && !component.is(Component::InStubs)) return false;
   return ends_with(file, ".lib") ||
          (component.kind == Component::Kind::Static) == ends_with(file, ".a");
 }
 
-const std::set<std::string>& telltale_names() {
+const std::set<std::string>& marker_names() {
   static const auto names = [] {
     std::set<std::string> all{"nvcc.exe"};
     for (const Component& component : all_components()) {
@@ -40,30 +40,16 @@ const std::set<std::string>& telltale_names() {
   return names;
 }
 
-bool has_telltale(const Strings& folders) {
+bool has_marker(const Strings& folders) {
   for (const std::string& folder : folders) {
     for (const std::string& name : list_folder(folder)) {
-      if (telltale_names().count(name) != 0) return true;
+      if (marker_names().count(name) != 0) return true;
     }
   }
   return false;
 }
 
 }  // namespace
-
-const char* layout_name(Layout layout) {
-  switch (layout) {
-    case Layout::Installer: return "installer";
-    case Layout::Conda: return "conda";
-    case Layout::Wheels: return "wheels";
-    case Layout::Debian: return "debian";
-    case Layout::Fedora: return "fedora";
-    case Layout::HpcSdk: return "hpc-sdk";
-    case Layout::Archives: return "archives";
-    case Layout::Split: break;
-  }
-  return "split";
-}
 
 Version runtime_version_in(const std::string& include_dir) {
   const int number =
@@ -101,8 +87,7 @@ void add_folder(Strings& folders, const std::string& folder) {
 }
 
 bool owns_library(const Prefixes& prefixes, const std::string& file) {
-  return std::any_of(prefixes.begin(), prefixes.end(),
-                     [&](const auto& prefix) { return prefix->owns_library(file); });
+  return any(prefixes, [&](const auto& prefix) { return prefix->owns_library(file); });
 }
 
 void sort_newest_first(Prefixes& prefixes) {
@@ -172,7 +157,11 @@ bool Prefix::holds_cuda() {
   for (const auto& [component, files] : *libraries_) {
     if (!component->is(Component::CommonName) || !stub_dirs.empty()) return true;
   }
-  return has_telltale(include_dirs) || has_telltale(tool_dirs);
+  return has_marker(include_dirs) || has_marker(tool_dirs);
+}
+
+bool Prefix::holds_cudart() {
+  return !library_files(*known().cudart).empty() || !library_files(*known().cudart_static).empty();
 }
 
 }  // namespace cudaredist

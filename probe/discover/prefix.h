@@ -3,13 +3,11 @@
 #include <optional>
 #include <unordered_map>
 
-#include "catalog/components.h"
+#include "catalog/known.h"
+#include "catalog/layouts.h"
 #include "discover/context.h"
 
 namespace cudaredist {
-
-enum class Layout { Installer, Conda, Wheels, Debian, Fedora, HpcSdk, Archives, Split };
-const char* layout_name(Layout layout);
 
 inline constexpr const char* runtime_header_name = "cuda_runtime_api.h";
 
@@ -51,6 +49,9 @@ struct Prefix {
   /// Whether it has any file that only a CUDA package would bring.
   bool holds_cuda();
   std::string runtime_header() const;
+  bool is(LayoutFacts::Trait trait) const { return facts_of(layout).is(trait); }
+  Manager manager() const { return facts_of(layout).manager; }
+  bool holds_cudart();
 
  private:
   void index_libraries(const Strings& folders, bool stubs);

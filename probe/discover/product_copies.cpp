@@ -9,12 +9,6 @@
 namespace cudaredist {
 namespace {
 
-const Component& lead_component(const Package& package) {
-  return *std::find_if(
-      all_components().begin(), all_components().end(),
-      [&](const Component& component) { return component.package_name == package.name; });
-}
-
 /// The CUDA version that a folder such as "12", "12.9" or "nvshmem_12" is named for; else unknown.
 Version variant_of(const std::string& folder_name, const Package& package) {
   const std::string start = fmt::format("{}_", lead_component(package).name);
@@ -40,10 +34,9 @@ std::map<std::string, Strings> variant_folders(const Strings& folders, const Pac
 }
 
 bool has_library(Prefix& prefix, const Package& package) {
-  return std::any_of(
-      all_components().begin(), all_components().end(), [&](const Component& component) {
-        return component.package_name == package.name && !prefix.library_files(component).empty();
-      });
+  return any(all_components(), [&](const Component& component) {
+    return component.package_name == package.name && !prefix.library_files(component).empty();
+  });
 }
 
 /// One installed copy of a product.
@@ -104,6 +97,12 @@ std::vector<int> cuda_majors_of(Inventory& inventory, Prefix& prefix, const Pack
         (records.size() == 1 || record.version.first(3) == version.first(3))) {
       add_unique(majors, record.cuda_major);
     }
+  }
+  if (const Strings& files = prefix.library_files(lead_component(package));
+      majors.size() > 1 && !files.empty()) {
+    // Both builds are of one version. NCCL then names its CUDA release in a string.
+    if (const int stated = Version::leading(text_in_file(files[0], "+cuda")).major_part())
+      return {stated};
   }
   if (majors.empty() && ends_with(prefix.root, "/usr")) {
     for (int major = 11; major <= inventory.cuda_major() + 2; ++major) {

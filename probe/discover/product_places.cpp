@@ -9,8 +9,8 @@ namespace {
 /// Any folder as a prefix, whether or not it has a toolkit's files.
 std::shared_ptr<Prefix> plain_prefix(const Context& context, const std::string& path) {
   const Folder folder(real_path(path));
-  auto prefix = new_prefix(context, folder.path,
-                           folder.holds("conda-meta") ? Layout::Conda : Layout::Archives);
+  auto prefix =
+      new_prefix(context, folder.path, folder.holds("conda-meta") ? Layout::Conda : Layout::Redist);
   if (prefix->layout == Layout::Conda) prefix->records_dir = folder / "conda-meta";
   add_usual_folders(context, folder.holds("Library") ? Folder(folder / "Library") : folder,
                     *prefix);

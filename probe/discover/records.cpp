@@ -1,6 +1,7 @@
 #include "discover/records.h"
 
 #include "base/files.h"
+#include "catalog/package_names.h"
 
 namespace cudaredist {
 namespace {
@@ -10,10 +11,6 @@ int number_after(std::string_view text, std::string_view marker) {
 }
 
 }  // namespace
-
-std::string conda_base_name(const Package& package) {
-  return replace_all(package.conda, "-dev", "");
-}
 
 std::pair<const Package*, PackageRecord> record_in_name(const std::string& folder) {
   static const auto by_archive = [] {
@@ -52,7 +49,7 @@ const Records::Entries& Records::entries_of(const Prefix& prefix) {
     }
   }
   for (const std::string& file : list_folder(prefix.records_dir)) {
-    if (prefix.layout == Layout::Conda && ends_with(file, ".json")) {
+    if (prefix.manager() == Manager::Conda && ends_with(file, ".json")) {
       const size_t dash = file.rfind('-', file.rfind('-') - 1);
       entries.emplace(file.substr(0, dash), Entry{Version::leading(file.substr(dash + 1)), file});
     } else if ((starts_with(file, "nvidia") || starts_with(file, "cu")) &&
@@ -66,8 +63,8 @@ const Records::Entries& Records::entries_of(const Prefix& prefix) {
 }
 
 std::vector<PackageRecord> Records::of(const Prefix& prefix, const Package& package) {
-  const bool conda = prefix.layout == Layout::Conda;
-  const bool wheels = prefix.layout == Layout::Wheels;
+  const bool conda = prefix.manager() == Manager::Conda;
+  const bool wheels = prefix.manager() == Manager::Pip;
   if (!conda && !wheels) {
     const auto [named, record] = record_in_name(prefix.root);
     if (named != nullptr && named->archives == package.archives) return {record};
@@ -81,7 +78,7 @@ std::vector<PackageRecord> Records::of(const Prefix& prefix, const Package& pack
   for (auto entry = entries.lower_bound(base);
        entry != entries.end() && starts_with(entry->first, base); ++entry) {
     const std::string_view rest = std::string_view(entry->first).substr(base.size());
-    PackageRecord record{entry->first, entry->second.version, 0};
+    PackageRecord record{entry->first, entry->second.version, 0, entry->second.file};
     if (wheels) {
       record.cuda_major = number_after(rest, "-cu");
       if (!rest.empty() && record.cuda_major == 0) continue;
@@ -101,7 +98,7 @@ std::vector<PackageRecord> Records::of(const Prefix& prefix, const Package& pack
 PackageRecord Records::for_cuda(const Prefix& prefix, const Package& package, int cuda_major) {
   PackageRecord best;
   for (const PackageRecord& record : of(prefix, package.shipped_in(cuda_major))) {
-    if (prefix.layout != Layout::Wheels) return record;
+    if (prefix.manager() != Manager::Pip) return record;
     // From CUDA 13 the toolkit's wheels carry no mark, and lie in a folder of their own.
     const bool unmarked = cuda_major >= 13 && !package.is_product();
     if (record.cuda_major == (unmarked ? 0 : cuda_major)) return record;

@@ -13,6 +13,8 @@ struct PackageRecord {
   Version version;
   /// 0 if the record does not say.
   int cuda_major = 0;
+  /// Its file or folder among the prefix's records; empty if it has none.
+  std::string file = {};
 };
 
 class Records {
@@ -38,8 +40,5 @@ std::pair<const Package*, PackageRecord> record_in_name(const std::string& folde
 
 /// Package keys and versions from an installer's version.json; none if it cannot be read.
 std::map<std::string, Version> read_version_json(const std::string& path);
-
-/// "cuda-cudart" for the package that installs as "cuda-cudart-dev".
-std::string conda_base_name(const Package& package);
 
 }  // namespace cudaredist

@@ -5,6 +5,7 @@
 #include "discover/places.h"
 #include "discover/product_copies.h"
 #include "discover/product_places.h"
+#include "discover/python.h"
 
 namespace cudaredist {
 namespace {
@@ -19,7 +20,7 @@ NamedRoots own_roots(const Context& context, const Package& package) {
   for (const auto& [name, value] : context.component_roots) {
     const Component* component = find_component(component_in_root_variable(name));
     if (component != nullptr && component->package_name == package.name)
-      return {name, context.path_list(value)};
+      return {name, context.paths.list(value)};
   }
   return {};
 }
@@ -29,7 +30,7 @@ Prefixes own_environment(const Inventory& inventory, const Package& package) {
   for (const auto& prefix : inventory.toolkit().prefixes) {
     if (has(inventory.toolkit().tools_only, prefix)) continue;
     prefixes.push_back(prefix);
-    if (prefix->layout == Layout::Wheels) {
+    if (prefix->manager() == Manager::Pip) {
       add_wheel_prefixes(inventory.context(), prefix->records_dir, package, inventory.cuda_major(),
                          prefixes);
     }
@@ -40,14 +41,19 @@ Prefixes own_environment(const Inventory& inventory, const Package& package) {
 Strings other_places(const Inventory& inventory) {
   const Context& context = inventory.context();
   Strings paths;
-  if (inventory.toolkit().main->layout == Layout::Conda)
+  if (inventory.toolkit().main->manager() == Manager::Conda)
     paths.push_back(inventory.toolkit().main->root);
-  append(paths, context.path_list(context.variables.get("CMAKE_PREFIX_PATH")));
+  append(paths, context.paths.list(context.inputs.prefix_path));
+  // Conan and environment modules name the include and lib folders, not the prefix.
+  Strings folders = context.inputs.include_and_library_path;
+  for (const char* name : {"CPATH", "LIBRARY_PATH"})
+    append(folders, context.environment.folders(name));
+  for (const std::string& folder : folders) add_unique(paths, parent_path(clean_path(folder)));
   for (const char* name : {"CMAKE_PREFIX_PATH", "VIRTUAL_ENV", "CONDA_PREFIX"}) {
-    append(paths, context.path_list(context.environment.get(name)));
+    append(paths, context.paths.list(context.environment.get(name)));
   }
-  if (!context.searches("CMAKE_FIND_USE_CMAKE_SYSTEM_PATH")) return paths;
-  const std::string top = context.system_roots()[0];
+  if (context.inputs.skips_standard_places) return paths;
+  const std::string top = context.system.roots()[0];
   append(paths, {top + "/usr/local", top + "/usr"});
   const std::string installed =
       clean_path(context.environment.get("ProgramFiles")) + "/NVIDIA/CUDNN";
@@ -68,10 +74,14 @@ Source find_product(Inventory& inventory, const Package& package, bool wanted) {
       append(prefixes, prefixes_at(context, path, package, inventory.cuda_major()));
   };
   for (const std::string& variable : package.root_variables()) {
-    // The override points these at its own links, which must not feed back.
-    const Strings paths = context.path_list(context.input(variable));
-    if (paths.empty() || !is_inside(paths[0], context.variables.get("state_dir")))
-      add_places(paths);
+    std::string value = context.environment.get(variable);
+    for (const auto& [name, given] : context.inputs.component_roots) {
+      if (name == variable && !given.empty()) value = given;
+    }
+    // Other finders are pointed at our own links through these, which must not feed back.
+    for (const std::string& path : context.paths.list(value)) {
+      if (!is_file(join_path(parent_path(path), staging_record_name))) add_places({path});
+    }
   }
   append(prefixes, own_environment(inventory, package));
   Source source = choose_copy(inventory, prefixes, package, wanted);
@@ -84,14 +94,11 @@ Source find_product(Inventory& inventory, const Package& package, bool wanted) {
   // Another toolkit's folders would bring its libraries into the RPATH. The system's never get
   // there.
   const auto is_other_toolkit = [&](const std::shared_ptr<Prefix>& prefix) {
-    return std::any_of(prefix->include_dirs.begin(), prefix->include_dirs.end(),
-                       [&](const std::string& folder) {
-                         return !context.is_system_folder(folder) &&
-                                is_file(join_path(folder, runtime_header_name));
-                       });
+    return any(prefix->include_dirs, [&](const std::string& folder) {
+      return !context.system.holds(folder) && is_file(join_path(folder, runtime_header_name));
+    });
   };
-  prefixes.erase(std::remove_if(prefixes.begin(), prefixes.end(), is_other_toolkit),
-                 prefixes.end());
+  remove_where(prefixes, is_other_toolkit);
   Source elsewhere = choose_copy(inventory, prefixes, package, wanted);
   return elsewhere.prefixes.empty() && !source.refusal.empty() ? source : elsewhere;
 }
@@ -119,21 +126,23 @@ Source find_rooted(Inventory& inventory, const Package& package, const NamedRoot
 Source find_source(Inventory& inventory, const Package& package, bool wanted) {
   const Context& context = inventory.context();
   NamedRoots roots = own_roots(context, package);
-  if (roots.paths.empty() && package.name == "nvvm")
-    roots = own_roots(context, package_named("nvcc"));
+  if (roots.paths.empty() && &package == &known().nvvm->package())
+    roots = own_roots(context, known().nvcc->package());
   if (!roots.paths.empty()) return find_rooted(inventory, package, roots);
   if (package.is_product()) return find_product(inventory, package, wanted);
 
   Source source{inventory.toolkit().prefixes, {}};
-  if (package.name == "nvcc" || package.name == "nvvm") {
+  if (&package == &known().nvcc->package() || &package == &known().nvvm->package()) {
     // Tools show no version, so those that came with nvcc beat any that merely come first.
     const Prefix* home = prefix_with_nvcc(source.prefixes);
     std::stable_partition(source.prefixes.begin(), source.prefixes.end(),
                           [home](const auto& prefix) { return prefix.get() == home; });
   }
   if (package.role == Package::Role::Profiler && wanted) {
-    source.prefixes.push_back(new_prefix(context, "PATH", Layout::Archives));
-    source.prefixes.back()->tool_dirs = context.environment.folders("PATH");
+    source.prefixes.push_back(new_prefix(context, "PATH", Layout::Redist));
+    Strings& folders = source.prefixes.back()->tool_dirs = context.environment.folders("PATH");
+    for (const std::string& site : active_site_packages(context))
+      add_folder(folders, fmt::format("{}/nvidia/{}/bin", site, package.archives));
   }
   return source;
 }

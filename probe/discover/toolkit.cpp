@@ -9,89 +9,59 @@
 namespace cudaredist {
 namespace {
 
-bool holds_library(Prefix& prefix, const char* name) {
-  return !prefix.library_files(component_named(name)).empty();
-}
-
-bool holds_cudart(Prefix& prefix) {
-  return holds_library(prefix, "cudart") || holds_library(prefix, "cudart_static");
-}
-
-/// The CUDA release, or just the major, that a prefix shows itself to be a part of.
-Version release_of(Context& context, Prefix& prefix) {
-  if (prefix.cuda.known()) return prefix.cuda;
-  if (!prefix.nvcc.empty()) {
-    const Version version = nvcc_version(context, prefix.nvcc).version;
-    if (version.known()) return version.release();
-  }
-  for (const std::string& file :
-       prefix.layout == Layout::Conda ? list_folder(prefix.records_dir) : Strings()) {
-    if (starts_with(file, "cuda-version-"))
-      return Version::leading(text_after(file, "version-")).release();
-  }
-  const auto [package, record] = record_in_name(prefix.root);
-  if (package != nullptr && package->follows_cuda_release()) return record.version.release();
-  if (package != nullptr && package->follows_cuda_major()) return record.version.first(1);
-  Version shown;
-  for (const char* name : {"cudart", "nvrtc_builtins"}) {
-    for (const std::string& file : prefix.library_files(component_named(name))) {
-      const Version version = library_file_version(file);
-      // CUDA 11's SONAME is libcudart.so.11.0 in every minor.
-      const bool has_minor = version.parts.size() > 2 || name != std::string_view("cudart");
-      if (shown.parts.size() < 2 && version.known()) shown = version.first(has_minor ? 2 : 1);
-    }
-  }
-  return shown;
-}
-
-bool agree(const Version& part, const Version& cuda) {
-  return cuda.first(part.parts.size()) == part;
+bool holds_library(Prefix& prefix, const Component* component) {
+  return !prefix.library_files(*component).empty();
 }
 
 bool are_conda_build_pair(const Context& context, const Prefix& left, const Prefix& right) {
-  if (left.layout != Layout::Conda || right.layout != Layout::Conda) return false;
+  if (left.manager() != Manager::Conda || right.manager() != Manager::Conda) return false;
   const Strings pair{real_path(context.environment.get("PREFIX")),
                      real_path(context.environment.get("BUILD_PREFIX"))};
   return has(pair, left.root) && has(pair, right.root);
 }
 
-/// What a prefix can give to another's toolkit.
-enum class Loan { Nothing, Tools, Everything };
+/// What a prefix can add to the toolkit whose runtime headers are in another.
+enum class Contribution { Nothing, Tools, Everything };
 
-Loan loan_of(Context& context, Prefix& lender, Prefix& main) {
-  if (!lender.problem.empty()) return Loan::Nothing;
-  if (context.target.cross && !foreign_platforms(context, lender).empty()) return Loan::Tools;
-  if (are_conda_build_pair(context, lender, main)) return Loan::Everything;
+Contribution contribution_of(Context& context, Prefix& part, Prefix& main) {
+  if (!part.problem.empty()) return Contribution::Nothing;
+  if (context.target.cross && !foreign_platforms(context, part).empty()) return Contribution::Tools;
+  if (are_conda_build_pair(context, part, main)) return Contribution::Everything;
   // The two generations of wheels share a site-packages, but are no parts of each other.
-  if (lender.layout == Layout::Wheels && lender.records_dir == main.records_dir)
-    return Loan::Nothing;
-  if (!lender.runtime_dir.empty()) return Loan::Nothing;
-  if (!holds_cudart(lender) || !holds_cudart(main)) return Loan::Everything;
+  if (part.manager() == Manager::Pip && part.records_dir == main.records_dir)
+    return Contribution::Nothing;
+  // Two complete toolkits are never combined. The runtime's own archive can only bring the static
+  // libraries that older wheels leave out.
+  if (!part.runtime_dir.empty()) {
+    const bool completes = main.is(LayoutFacts::PulledIn) && part.is(LayoutFacts::OnePackage) &&
+                           part.nvcc.empty() && !holds_library(main, known().cudart_static);
+    return completes ? Contribution::Everything : Contribution::Nothing;
+  }
+  if (!part.holds_cudart() || !main.holds_cudart()) return Contribution::Everything;
   // Both have a cudart. That is one package in two outputs only if it fills a gap and shows its
   // release.
   const bool overlaps =
-      (holds_library(lender, "cudart") && holds_library(main, "cudart")) ||
-      (holds_library(lender, "cudart_static") && holds_library(main, "cudart_static"));
-  return overlaps || release_of(context, lender).parts.size() < 2 ? Loan::Nothing
-                                                                  : Loan::Everything;
+      (holds_library(part, known().cudart) && holds_library(main, known().cudart)) ||
+      (holds_library(part, known().cudart_static) && holds_library(main, known().cudart_static));
+  return overlaps || release_of(context, part).parts.size() < 2 ? Contribution::Nothing
+                                                                : Contribution::Everything;
 }
 
-void offer(Context& context, const std::shared_ptr<Prefix>& lender, Toolkit& toolkit) {
-  const Loan loan = loan_of(context, *lender, *toolkit.main);
-  if (loan == Loan::Nothing) return;
-  const Version release = release_of(context, *lender);
-  if (toolkit.cuda().known() && !agree(release, toolkit.cuda())) {
-    toolkit.left_out.push_back(fmt::format("{} (CUDA {})", lender->root, release.text()));
+void offer(Context& context, const std::shared_ptr<Prefix>& part, Toolkit& toolkit) {
+  const Contribution contribution = contribution_of(context, *part, *toolkit.main);
+  if (contribution == Contribution::Nothing) return;
+  const Version release = release_of(context, *part);
+  if (toolkit.cuda().known() && !release.agrees_with(toolkit.cuda())) {
+    toolkit.left_out.push_back(fmt::format("{} (CUDA {})", part->root, release.text()));
     return;
   }
-  toolkit.prefixes.push_back(lender);
-  if (loan == Loan::Tools) toolkit.tools_only.push_back(lender);
+  toolkit.prefixes.push_back(part);
+  if (contribution == Contribution::Tools) toolkit.tools_only.push_back(part);
 }
 
-Toolkit form_around(Context& context, const std::shared_ptr<Prefix>& main,
-                    const Prefixes& lenders) {
+Toolkit form_around(Context& context, const std::shared_ptr<Prefix>& main, const Prefixes& parts) {
   Toolkit toolkit{main, {}, {}, {}};
-  for (const auto& prefix : lenders) {
+  for (const auto& prefix : parts) {
     if (prefix == main) {
       toolkit.prefixes.push_back(main);
     } else {
@@ -102,7 +72,7 @@ Toolkit form_around(Context& context, const std::shared_ptr<Prefix>& main,
 }
 
 bool has_usable_nvcc(const Context& context, const Toolkit& toolkit) {
-  return std::any_of(toolkit.prefixes.begin(), toolkit.prefixes.end(), [&](const auto& prefix) {
+  return any(toolkit.prefixes, [&](const auto& prefix) {
     return !prefix->nvcc.empty() &&
            (!context.target.cross || tool_problem(context, prefix->nvcc).empty());
   });
@@ -111,11 +81,11 @@ bool has_usable_nvcc(const Context& context, const Toolkit& toolkit) {
 }  // namespace
 
 Layout Toolkit::layout() const {
-  if (prefixes.size() == 1 || main->layout != Layout::Archives) return main->layout;
+  if (prefixes.size() == 1 || !main->is(LayoutFacts::OnePackage)) return main->layout;
   const bool unpacked = std::all_of(prefixes.begin(), prefixes.end(), [](const auto& prefix) {
     return is_file(join_path(prefix->root, "LICENSE")) || ends_with(prefix->root, "-archive");
   });
-  return unpacked ? Layout::Archives : Layout::Split;
+  return unpacked ? Layout::Redist : Layout::Split;
 }
 
 Strings Toolkit::roots() const {
@@ -137,8 +107,8 @@ Prefix* prefix_with_nvcc(const Prefixes& prefixes) {
 Strings foreign_platforms(const Context& context, Prefix& prefix) {
   if (!prefix.other_platforms.empty()) return prefix.other_platforms;
   Strings names;
-  for (const char* name : {"cudart", "cudart_static"}) {
-    for (const std::string& file : prefix.library_files(component_named(name))) {
+  for (const Component* runtime : {known().cudart, known().cudart_static}) {
+    for (const std::string& file : prefix.library_files(*runtime)) {
       const Binary binary = read_binary(file);
       if (ends_with(file, ".lib") == context.target.windows() && prefix.platform->admits(binary))
         return {};
@@ -184,6 +154,32 @@ std::vector<Toolkit> form_toolkits(Context& context, const Prefixes& listed,
     toolkits.push_back(std::move(toolkit));
   }
   return toolkits;
+}
+
+Version release_of(Context& context, Prefix& prefix) {
+  if (prefix.cuda.known()) return prefix.cuda;
+  if (!prefix.nvcc.empty()) {
+    const Version version = nvcc_facts(context, prefix.nvcc).version;
+    if (version.known()) return version.release();
+  }
+  for (const std::string& file :
+       prefix.manager() == Manager::Conda ? list_folder(prefix.records_dir) : Strings()) {
+    if (starts_with(file, "cuda-version-"))
+      return Version::leading(text_after(file, "version-")).release();
+  }
+  const auto [package, record] = record_in_name(prefix.root);
+  if (package != nullptr && package->follows_cuda_release()) return record.version.release();
+  if (package != nullptr && package->follows_cuda_major()) return record.version.first(1);
+  Version shown;
+  for (const Component* library : {known().cudart, known().nvrtc_builtins}) {
+    for (const std::string& file : prefix.library_files(*library)) {
+      const Version version = library_file_version(file);
+      // CUDA 11's SONAME is libcudart.so.11.0 in every minor.
+      const bool has_minor = version.parts.size() > 2 || library != known().cudart;
+      if (shown.parts.size() < 2 && version.known()) shown = version.first(has_minor ? 2 : 1);
+    }
+  }
+  return shown;
 }
 
 }  // namespace cudaredist

@@ -33,4 +33,7 @@ std::vector<Toolkit> form_toolkits(Context& context, const Prefixes& listed,
 /// The platforms that a prefix has, if its cudart is not for the target; else none.
 Strings foreign_platforms(const Context& context, Prefix& prefix);
 
+/// The CUDA release, or just the major, that a prefix shows itself to be a part of.
+Version release_of(Context& context, Prefix& prefix);
+
 }  // namespace cudaredist

@@ -1,183 +1,220 @@
 #include "select/advice.h"
 
 #include "base/files.h"
+#include "catalog/package_names.h"
 #include "catalog/releases.h"
+#include "discover/python.h"
 
 namespace cudaredist {
 namespace {
 
-using Kind = Component::Kind;
-
-std::string conda_name(const Component& component, const Version& cuda) {
-  const Package& package = component.package();
-  if (package.conda.empty()) return {};
-  if (package.name == "culibos" && cuda.major_part() < 13) return "cuda-cudart-static";
-  if (package.name == "ptx" && cuda < Version{{12, 9}}) return "cuda-nvcc";
-  const bool own_package = component.kind == Kind::Static && !package.is_product() &&
-                           ends_with(component.name, "_static") && package.name != "ptx" &&
-                           package.name != "nvml";
-  return own_package ? conda_base_name(package) + "-static" : std::string(package.conda);
-}
-
-std::string wheel_name(const Component& component, const Version& cuda) {
-  const int major = cuda.major_part();
-  const Package& package = component.package().shipped_in(major);
-  // Of the static libraries, wheels have only the runtime's; before CUDA 13 they have no compiler.
-  const bool in_wheels = component.kind == Kind::Static
-                             ? has(Strings{"cudart", "culibos", "cuxxfilt"}, package.name) ||
-                                   component.package_name == "ptx"
-                             : major >= 13 ||
-                                   (component.kind != Kind::Tool && component.name != "cicc") ||
-                                   component.name == "ptxas";
-  if (package.wheel.empty() || !in_wheels) return {};
-  std::string name(package.wheel);
-  if (major < 13 || package.is_product()) name += fmt::format("-cu{}", major);
-  if (package.follows_cuda_release() || package.name == "nvjitlink" ||
-      (package.name == "cccl" && cuda < Version{{13, 3}})) {
-    return fmt::format("{}=={}.*", name, cuda.text());
-  }
-  return major >= 13 && package.follows_cuda_major() ? fmt::format("{}=={}.*", name, major) : name;
-}
-
 /// One name for each of `components`; none at all if one of them has no package.
-Strings package_names(const Components& components, const Version& cuda,
-                      std::string (*name_of)(const Component&, const Version&)) {
+Strings package_names(Manager manager, const Components& components, const Version& cuda) {
   Strings names;
   for (const Component* component : components) {
-    const std::string name = name_of(*component, cuda);
+    const std::string name = package_to_install(manager, *component, cuda);
     if (name.empty()) return {};
-    add_unique(names, shell_word(name));
+    add_unique(names, name);
   }
   return names;
 }
 
-std::string pip_command(const std::string& site_packages) {
-  for (const std::string& python : {parent_path(site_packages, 3) + "/bin/python",
-                                    parent_path(site_packages, 2) + "/Scripts/python.exe"}) {
-    if (ends_with(site_packages, "-packages") && is_file(python))
-      return shell_word(python) + " -m pip install";
-  }
-  return "pip install";
+Fix command_with(Strings words, const Strings& names) {
+  append(words, names);
+  return Fix::command(words);
 }
 
-std::string manager_advice(Inventory& inventory, const Components& components,
-                           const Version& cuda) {
+Fix pip_advice(const Context& context, const std::string& site, const Strings& arguments) {
+  if (any(isolated_site_packages(context),
+          [&](const std::string& isolated) { return same_file(isolated, site); }))
+    return Fix::line("[build-system] requires in pyproject.toml",
+                     fmt::format("\"{}\"", join(arguments, R"(", ")")));
+  for (const auto& [levels, program] : {std::pair{3, "/bin/python"}, {2, "/Scripts/python.exe"}}) {
+    const std::string python = parent_path(site, levels) + program;
+    if (!ends_with(site, "-packages") || !is_file(python)) continue;
+    // uv makes environments without pip.
+    const bool uv = !is_folder(site + "/pip") &&
+                    contains(read_file(parent_path(site, levels) + "/pyvenv.cfg"), "\nuv =");
+    return command_with(uv ? Strings{"uv", "pip", "install", "--python", python}
+                           : Strings{python, "-m", "pip", "install"},
+                        arguments);
+  }
+  return command_with({"pip", "install"}, arguments);
+}
+
+Fix conda_advice(const Context& context, const std::string& prefix, const Strings& names) {
+  if (const size_t pixi = prefix.rfind("/.pixi/envs/"); pixi != std::string::npos)
+    return command_with({"pixi", "add", "--manifest-path", prefix.substr(0, pixi)}, names);
+  // The shell function of an activated micromamba is not on PATH, but its program is in MAMBA_EXE.
+  std::string program = context.environment.get("CONDA_EXE").empty()
+                            ? file_name(context.environment.get("MAMBA_EXE"))
+                            : "conda";
+  for (const char* name : {"conda", "mamba", "micromamba"}) {
+    if (program.empty() && !context.environment.find_program(name).empty()) program = name;
+  }
+  return command_with({program.empty() ? "conda" : program, "install", "-p", prefix}, names);
+}
+
+Fix manager_advice(Inventory& inventory, const Components& components, const Version& cuda) {
+  const Context& context = inventory.context();
   const Prefix& main = *inventory.toolkit().main;
-  Strings names;
-  if (main.layout == Layout::Conda && cuda.major_part() != 11) {
-    names = package_names(components, cuda, conda_name);
-    if (cuda.known() && !names.empty()) names.push_back("cuda-version=" + cuda.text());
-    return names.empty()
-               ? ""
-               : fmt::format("conda install -p {} {}", shell_word(main.root), join(names, " "));
+  Strings names = package_names(main.manager(), components, cuda);
+  if (names.empty()) return {};
+  if (main.manager() == Manager::Conda) {
+    if (is_conda_build(context)) return recipe_advice(components, cuda);
+    if (cuda.known()) names.push_back("cuda-version=" + cuda.text());
+    return conda_advice(context, main.root, names);
   }
-  if (main.layout == Layout::Wheels) {
-    const Version generation{{file_name(main.root) == "cu13" ? 13 : 12}};
-    names = package_names(components, cuda.known() ? cuda : generation, wheel_name);
-    return names.empty() ? ""
-                         : fmt::format("{} {}", pip_command(main.records_dir), join(names, " "));
+  if (main.manager() != Manager::Pip)
+    return command_with({"sudo", main.manager() == Manager::Apt ? "apt" : "dnf", "install"}, names);
+
+  // pip does nothing about a package that it lists as installed, even if its files are not there.
+  for (const Component* component : components) {
+    const Version listed =
+        inventory.records().for_cuda(main, component->package(), cuda.major_part()).version;
+    if (listed.known() && component->package().is_product())
+      return pip_advice(context, main.records_dir,
+                        {"--force-reinstall", "--no-deps",
+                         fmt::format("{}=={}", package_to_install(Manager::Pip, *component, cuda),
+                                     listed.text())});
+    // The first wheels of CUDA 13.0 have cicc in the wrong place, and nvcc cannot link.
+    if (component == known().cicc && listed.release() == cuda) {
+      names = package_names(Manager::Pip, {known().nvcc, known().cicc, known().crt}, cuda);
+      names.insert(names.begin(), "--upgrade");
+    }
   }
-  if (main.layout == Layout::Debian) {
-    names =
-        package_names(components, cuda, [](const Component& component, const Version& /*cuda*/) {
-          return std::string(component.package().debian);
-        });
-    return names.empty() ? "" : "sudo apt install " + join(names, " ");
+  return pip_advice(context, main.records_dir, names);
+}
+
+/// For what no package of the toolkit's own manager would cure; empty if there is no such cause.
+Fix special_advice(Inventory& inventory, const Component& component, const Version& cuda) {
+  const Package& package = component.package();
+  if (!component.absence_from(cuda).empty()) {
+    return component.successor.empty()
+               ? fmt::format("use a CUDA release that has {}", component.name)
+               : fmt::format("use {} in place of {}", component.successor, component.name);
   }
+  if (inventory.source_of(package).rooted)
+    return fmt::format("point CUDARedist_{}_ROOT at a {} for CUDA {}", component.name, package.name,
+                       cuda.major_part());
+  const std::string& order = inventory.context().options.fetch;
+  if (Version::leading(order).known() && package.is_product() && !package.archives.empty())
+    return fmt::format("add {}=RELEASE to what is fetched, which is now {}", package.name, order);
   return {};
 }
 
 }  // namespace
 
-Strings archives_for(const Components& components, const Version& cuda) {
-  Strings archives;
-  for (const Component* component : components) {
-    const Strings keys = split(component->package().shipped_in(cuda.major_part()).archives, " ");
-    if (!keys.empty())
-      add_unique(archives, keys[keys[0] == "cuda_cccl" && cuda >= Version{{13, 3}} ? 1 : 0]);
-  }
-  return archives;
+bool is_conda_build(const Context& context) {
+  const Variables& environment = context.environment;
+  return is_on(environment.get("CONDA_BUILD")) && !environment.get("PREFIX").empty() &&
+         !environment.get("BUILD_PREFIX").empty();
 }
 
-std::string download_advice(const Context& context, const VersionRange& range,
-                            const Components& components) {
+Fix recipe_advice(const Components& components, const Version& cuda) {
+  Strings names = package_names(Manager::Conda, components, cuda);
+  const bool compiler = has(components, known().nvcc);
+  remove_where(names, [compiler](const std::string& name) {
+    return compiler && (name == "cuda-nvcc" || name == "cuda-nvvm");
+  });
+  const Fix build = Fix::line("the recipe's build requirements", "the compiler for cuda");
+  const Fix host = Fix::line("the recipe's host requirements", enumerate(names));
+  if (!compiler) return host;
+  return names.empty() ? build : build + ", and " + host;
+}
+
+Fix removal_advice(const Context& context, const std::string& folder, const std::string& variable) {
+  const std::string words = fmt::format("remove {} from {}", folder, variable);
+  if (!ends_with(variable, "PATH")) return words;
+  Strings kept = split(context.environment.get(variable), path_list_separator);
+  remove_where(kept, [&](const std::string& entry) { return clean_path(entry) == folder; });
+  return words + ": " + Fix::variable(variable, join(kept, path_list_separator));
+}
+
+Fix fresh_advice(const Context& context, const Strings& options) {
+  return command_with(
+      {"cmake", "--fresh", "-S", context.inputs.source_dir, "-B", context.inputs.binary_dir},
+      options);
+}
+
+Fix download_advice(const Context& context, const VersionRange& range,
+                    const Components& components) {
   std::string release = "RELEASE";
-  for (const Release& known : all_releases()) {
-    if (range.accepts(known.version())) release = known.newest;
+  for (const Release& listed : all_releases()) {
+    if (range.accepts(listed.version())) release = listed.newest;
   }
-  if (context.caller == Context::Caller::Module) return context.setting("FETCH", release);
+  if (context.inputs.from_module) return setting(context, "FETCH", release);
   Strings names;
   for (const Component* component : components) {
     if (!component->is(Component::Internal) && !component->package().is_product())
       names.emplace_back(component->name);
   }
-  return "cudaredist fetch " + release + (names.empty() ? "" : " --components " + join(names, ","));
+  return command_with({"cudaredist", "fetch", release},
+                      names.empty() ? Strings() : Strings{"--components", join(names, ",")});
 }
 
-std::string platform_advice(Inventory& inventory) {
+Fix platform_advice(Inventory& inventory) {
   const Context& context = inventory.context();
-  const std::string download =
-      download_advice(context, VersionRange::parse("=" + inventory.toolkit().cuda().text()), {});
-  return fmt::format("name a toolkit for {} with {}, or download one with {}",
-                     context.target.platform().name, context.input_name("ROOT"), download);
+  return fmt::format("name a toolkit for {} with {}, or download one with ",
+                     context.target.platform().name, input_name(context, "ROOT")) +
+         download_advice(context, VersionRange::parse("=" + inventory.toolkit().cuda().text()), {});
 }
 
-std::string install_advice(Inventory& inventory, const Components& components) {
-  const Context& context = inventory.context();
-  Version cuda = inventory.toolkit().cuda();
-  if (!cuda.known()) cuda = inventory.version_of_compiler().release();
-
-  for (const Component* component : components) {
-    if (component->absence_from(cuda).empty()) continue;
-    if (!component->successor.empty())
-      return fmt::format("use {} in place of {}", component->successor, component->name);
-    return fmt::format("use a CUDA release that has {}", component->name);
-  }
+Fix install_advice(Inventory& inventory, const Components& components) {
+  Context& context = inventory.context();
+  const bool has_headers = inventory.toolkit().cuda().known();
+  const Version cuda = release_of(context, *inventory.toolkit().main);
   Components needed = components;
-  if (!inventory.compiler_drift().empty() && has(needed, &component_named("nvcc"))) {
-    add_unique(needed, &component_named("crt"));
-  }
+  if (!inventory.compiler_drift().empty() && has(needed, known().nvcc))
+    add_unique(needed, known().crt);
   // Nobody wants to learn of the next missing package only after installing this one.
-  const Component* cccl = &component_named("cccl");
-  if (has(needed, &component_named("crt")) && cuda.major_part() >= 12 &&
-      inventory.find(*cccl) == nullptr) {
-    add_unique(needed, cccl);
-  }
-  for (const Component* component : needed) {
-    const Package& package = component->package();
-    if (inventory.source_of(package).rooted) {
-      return fmt::format("point CUDARedist_{}_ROOT at a {} for CUDA {}", component->name,
-                         package.name, cuda.major_part());
-    }
-  }
+  if (has(needed, known().crt) && cuda.major_part() >= 12 &&
+      inventory.find(*known().cccl) == nullptr)
+    add_unique(needed, known().cccl);
 
-  const std::string order = context.input("CUDARedist_FETCH");
   for (const Component* component : needed) {
-    const Package& package = component->package();
-    if (is_on(order) && package.is_product() && !package.archives.empty())
-      return fmt::format("add {}=RELEASE to what is fetched, which is now {}", package.name, order);
+    if (Fix fix = special_advice(inventory, *component, cuda); !fix.empty()) return fix;
   }
-  std::string advice = manager_advice(inventory, needed, cuda);
-  if (!advice.empty()) return advice;
+  if (Fix fix =
+          manager_advice(inventory, needed, cuda.known() ? cuda : all_releases().back().version());
+      !fix.empty())
+    return fix;
+  Strings archives;
   for (const Component* component : needed) {
-    if (!component->package().is_product()) continue;
-    return fmt::format("install {} for CUDA {}, and name it with {}", component->package().name,
-                       cuda.major_part(),
-                       context.setting(fmt::format("{}_ROOT", component->name), "FOLDER"));
+    if (component->package().is_product()) {
+      return fmt::format("install {} for CUDA {}, and name it with ", component->package().name,
+                         cuda.major_part()) +
+             setting(context, fmt::format("{}_ROOT", component->name), "FOLDER");
+    }
+    const std::string archive =
+        archive_with(*component, cuda.known() ? cuda : all_releases().back().version());
+    if (!archive.empty()) add_unique(archives, archive);
   }
-  const Strings archives =
-      archives_for(needed, cuda.known() ? cuda : all_releases().back().version());
+  const std::string packages =
+      fmt::format("NVIDIA's {} {} {}", cuda.known() ? cuda.text() : "CUDA",
+                  archives.size() == 1 ? "package" : "packages", enumerate(archives));
+  if (has_headers && !Version::leading(context.options.fetch).known()) {
+    const bool wheels = inventory.toolkit().main->manager() == Manager::Pip;
+    return (wheels ? "no wheel has that, so download " + packages + " with "
+                   : "add " + packages + ", or download that with ") +
+           setting(context, "FETCH", "missing");
+  }
   Components whole = inventory.wanted();
-  for (const Component* component : components) add_unique(whole, component);
-  const std::string download =
-      download_advice(context, VersionRange::parse(cuda.known() ? "=" + cuda.text() : ""), whole);
-  if (inventory.toolkit().layout() == Layout::Wheels) {
-    return fmt::format("no wheel has that; download a toolkit that does ({}) with {}",
-                       enumerate(archives), download);
-  }
-  return fmt::format("add NVIDIA's {} {} {}, or download a toolkit with {}",
-                     cuda.known() ? cuda.text() : "CUDA",
-                     archives.size() == 1 ? "package" : "packages", enumerate(archives), download);
+  append(whole, components);
+  // NVIDIA's container images set this, and those that are called "runtime" have no headers.
+  const std::string& image = context.environment.get("CUDA_VERSION");
+  return (has_headers || image.empty()
+              ? "add " + packages
+              : fmt::format("use the {}-devel image in place of this one", image)) +
+         ", or download a toolkit with " +
+         download_advice(context, VersionRange::parse(cuda.known() ? "=" + cuda.text() : ""),
+                         whole);
+}
+
+bool is_packager_build(const Context& context) {
+  return is_conda_build(context) ||
+         !(context.environment.get("NIX_BUILD_TOP") + context.environment.get("SPACK_ENV_PATH"))
+              .empty();
 }
 
 }  // namespace cudaredist

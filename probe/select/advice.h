@@ -8,16 +8,23 @@
 namespace cudaredist {
 
 /// Installs the packages of `components`, pinned to the toolkit's release.
-std::string install_advice(Inventory& inventory, const Components& components);
-
+Fix install_advice(Inventory& inventory, const Components& components);
 /// Adds the target's platform to the toolkit.
-std::string platform_advice(Inventory& inventory);
-
+Fix platform_advice(Inventory& inventory);
 /// Downloads a toolkit of a release that `range` accepts.
-std::string download_advice(const Context& context, const VersionRange& range,
-                            const Components& components);
+Fix download_advice(const Context& context, const VersionRange& range,
+                    const Components& components);
+/// Takes `folder` out of `variable`, which holds flags or is a search path in the environment.
+Fix removal_advice(const Context& context, const std::string& folder, const std::string& variable);
+/// Adds the components to the conda recipe that is being built.
+Fix recipe_advice(const Components& components, const Version& cuda);
+/// Configures the build directory from scratch, with further `options`.
+Fix fresh_advice(const Context& context, const Strings& options = {});
 
-/// NVIDIA's archives that hold `components` in that release, with all that they need.
-Strings archives_for(const Components& components, const Version& cuda);
+/// Whether conda-build or rattler-build is running the build.
+bool is_conda_build(const Context& context);
+
+/// Whether conda, Nix or Spack is running the build. They manage RPATHs themselves.
+bool is_packager_build(const Context& context);
 
 }  // namespace cudaredist

@@ -10,28 +10,36 @@ namespace cudaredist {
 inline constexpr const char* no_compiler = "/no-nvcc";
 
 struct Binding {
-  /// Empty if the input is not set.
-  std::string name;
-  std::string value;
+  Origin origin = Origin::Root;
+  /// Roots, a compiler or an order to fetch; none if the input is not set.
+  Strings values;
 
-  explicit operator bool() const { return !name.empty(); }
+  explicit operator bool() const { return !values.empty(); }
 };
 
 struct Bindings {
   Binding compiler;
   Binding root;
   Binding fetch;
+  Binding compilers_root;
   /// Of an earlier call in this configure.
   Strings earlier_roots;
 
-  bool any() const { return compiler || root || fetch || !earlier_roots.empty(); }
+  bool any() const { return compiler || root || fetch || compilers_root || !earlier_roots.empty(); }
+  /// Whether a package's requirements bind, which the user did not name here.
+  bool is_pinned() const {
+    return root && (root.origin == Origin::PipBuild || root.origin == Origin::CondaBuild);
+  }
   /// The input that a failure should name.
-  std::string name() const;
+  Origin origin() const;
 };
 
 /// The enabled compiler, an earlier call, and the CMake variables.
 Bindings bindings_in_variables(Context& context, const Request& request);
 Bindings bindings_in_environment(Context& context, const Request& request);
+
+/// Whether CUDARedist_FETCH says to download only what an installed toolkit lacks.
+bool fetches_missing(const Context& context);
 
 /// The candidates that all of `bindings` allow. If they disagree, `resolution` gets the failure.
 Candidates bound_candidates(Context& context, const Request& request, Search& search,

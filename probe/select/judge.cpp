@@ -8,9 +8,9 @@ namespace cudaredist {
 namespace {
 
 std::string spoken_name(const Component& component) {
-  if (component.name == "runtime_headers")
+  if (&component == known().runtime_headers)
     return fmt::format("runtime headers ({})", runtime_header_name);
-  if (component.name == "crt") return "crt headers";
+  if (&component == known().crt) return "crt headers";
   return std::string(component.name);
 }
 
@@ -22,20 +22,19 @@ std::string uncarriable_reason(const Toolkit& toolkit) {
   return {};
 }
 
+}  // namespace
+
 Components missing_for(Inventory& inventory, const Request& request) {
-  Components needed{&component_named("runtime_headers")};
+  Components needed{known().runtime_headers};
   append(needed, request.required);
-  const auto has_files = [&](const char* name) {
-    const Components absent = inventory.missing({&component_named(name)});
-    return !has(absent, &component_named(name));
+  const auto lacks = [&](const Component* runtime) {
+    return has(inventory.missing({runtime}), runtime);
   };
-  if (!has_files("cudart_static") && !has_files("cudart") && !request.asks_for("cudart_static")) {
-    needed.push_back(&component_named("cudart"));
-  }
+  if (lacks(known().cudart_static) && lacks(known().cudart) &&
+      !request.asks_for(known().cudart_static))
+    needed.push_back(known().cudart);
   return inventory.missing(needed);
 }
-
-}  // namespace
 
 std::string describe_missing(Inventory& inventory, const Components& missing) {
   Strings absent;
@@ -43,8 +42,7 @@ std::string describe_missing(Inventory& inventory, const Components& missing) {
   Strings refusals;
   for (const Component* component : missing) {
     // Without nvcc, its inner parts go without saying.
-    if (component->kind == Component::Kind::CompilerFile && has(missing, &component_named("nvcc")))
-      continue;
+    if (component->kind == Component::Kind::CompilerFile && has(missing, known().nvcc)) continue;
     const std::string& refusal = inventory.refusal(*component);
     const std::string absence = component->absence_from(inventory.toolkit().cuda());
     if (!absence.empty()) {
@@ -64,44 +62,41 @@ std::string describe_missing(Inventory& inventory, const Components& missing) {
 }
 
 void judge(Candidate& candidate, const Request& request) {
-  if (candidate.judged || !candidate.inventory) return;
-  candidate.judged = true;
+  if (candidate.verdict != Verdict::Unjudged) return;
   Inventory& inventory = *candidate.inventory;
   const Toolkit& toolkit = inventory.toolkit();
   const Context& context = inventory.context();
-  const auto lose = [&candidate](std::string reason, std::string fix = {}) {
-    candidate.reason = std::move(reason);
+  const auto lose = [&candidate](Verdict verdict, std::string detail, Fix fix = {}) {
+    candidate.verdict = verdict;
+    candidate.detail = std::move(detail);
     candidate.fix = std::move(fix);
   };
 
-  if (!toolkit.main->problem.empty()) return lose(toolkit.main->problem);
+  if (!toolkit.main->problem.empty()) return lose(Verdict::Unusable, toolkit.main->problem);
   if (toolkit.cuda().known() && !request.range.accepts(toolkit.cuda()))
-    return lose(request.range.refusal());
-  if (const std::string reason = uncarriable_reason(toolkit); !reason.empty()) {
-    return lose(reason, "move or rename the toolkit's folder");
-  }
+    return lose(Verdict::WrongVersion, request.range.refusal());
+  if (const std::string reason = uncarriable_reason(toolkit); !reason.empty())
+    return lose(Verdict::Unusable, reason, "move or rename the toolkit's folder");
   const Components missing = missing_for(inventory, request);
-  if (!missing.empty()) {
-    const Strings platforms = foreign_platforms(context, *toolkit.main);
-    if (!platforms.empty()) {
-      return lose(
-          fmt::format("has no {}, only {}", context.target.platform().name, enumerate(platforms)),
-          platform_advice(inventory));
-    }
-    return lose(describe_missing(inventory, missing), install_advice(inventory, missing));
+  const Strings platforms = missing.empty() ? Strings() : foreign_platforms(context, *toolkit.main);
+  if (!platforms.empty()) {
+    return lose(
+        Verdict::Unusable,
+        fmt::format("has no {}, only {}", context.target.platform().name, enumerate(platforms)),
+        platform_advice(inventory));
   }
-  if (const std::optional<Shadow> shadow = find_shadow(inventory, request)) {
-    candidate.shadowed = true;
-    return lose(fmt::format("would be shadowed by the {} headers in {} ({})", shadow->version,
-                            shadow->folder, shadow->origin),
-                shadow->fix);
+  if (!missing.empty() && !(request.completing && toolkit.cuda().known())) {
+    const bool absent = any(missing, [&](const Component* component) {
+      return inventory.refusal(*component).empty() &&
+             component->absence_from(toolkit.cuda()).empty();
+    });
+    return lose(absent ? Verdict::Unusable : Verdict::PartRefused,
+                describe_missing(inventory, missing), install_advice(inventory, missing));
   }
-  candidate.serves = true;
-}
-
-std::string Candidate::version_text() const {
-  if (!inventory || !inventory->toolkit().cuda().known()) return "-";
-  return inventory->version().text();
+  const bool strict = parse_verify_level(context.options.verify) == VerifyLevel::Error;
+  if (const std::optional<Shadow> shadow = strict ? find_shadow(inventory, request) : std::nullopt)
+    return lose(Verdict::Shadowed, "would be shadowed by " + shadow->headers, shadow->fix);
+  candidate.verdict = Verdict::Serves;
 }
 
 }  // namespace cudaredist

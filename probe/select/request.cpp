@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "catalog/known.h"
 
 namespace cudaredist {
 
@@ -40,10 +41,18 @@ void check_component_roots(const Context& context) {
     } catch (const UsageError& unknown) {
       throw UsageError(fmt::format("{} is set, but names no component. {}", name, unknown.what()));
     }
-    throw UsageError(
-        fmt::format("{} is set, but the runtime is what identifies a toolkit.\nFix: {}", name,
-                    context.setting("ROOT", value)));
+    throw UsageError(name + " is set, but the runtime is what identifies a toolkit.",
+                     setting(context, "ROOT", value));
   }
+}
+
+VerifyLevel parse_verify_level(std::string_view typed) {
+  const std::string word = upper_case(unquote(typed));
+  if (has(Strings{"", "ERROR", "ON", "TRUE", "YES", "1"}, word)) return VerifyLevel::Error;
+  if (word == "WARN" || word == "WARNING") return VerifyLevel::Warn;
+  if (!is_on(word)) return VerifyLevel::Off;
+  throw UsageError(fmt::format("'{}' is not a level of verifying.", typed),
+                   "write ERROR, WARN or OFF");
 }
 
 }  // namespace cudaredist

@@ -19,20 +19,25 @@ struct CachedCompiler {
   std::string nvcc() const;
 };
 
-/// What a build directory keeps between runs, and between the calls of one run.
-struct Memory {
+/// What a build directory has chosen before, in this configure and in the last one.
+struct History {
   /// The toolkit that an earlier call in this configure chose.
   Strings earlier_roots;
-  /// The last choice, with fingerprints of what it was made from. The variables have two: at the
-  /// call, and after the project has cached more of them.
+  /// The last choice, with fingerprints of the variables and the environment that it was made from.
   Strings roots;
   Strings variables;
   std::string environment;
-  /// The value that we gave CMake as its CUDA compiler.
+  // What we gave CMake as its CUDA compiler and as CUDA_TOOLKIT_ROOT_DIR. Neither binds.
   std::string our_compiler;
+  std::string our_legacy_root;
   CachedCompiler cached;
   bool language_enabled = false;
 };
+
+/// What CUDARedist_VERIFY, or a target's CUDAREDIST_VERIFY, says to do about another toolkit.
+enum class VerifyLevel { Error, Warn, Off };
+
+VerifyLevel parse_verify_level(std::string_view typed);
 
 struct Request {
   VersionRange range;
@@ -48,13 +53,19 @@ struct Request {
   bool rechecking = false;
   /// Judge the candidates after the winner too.
   bool judge_all = false;
-  Memory memory;
-  /// Downloads what CUDARedist_FETCH names and gives the roots. With `mend`, it also looks for
-  /// files that have gone from the cache.
-  std::function<Strings(const std::string& releases, const Request& request, bool mend)> fetch;
+  /// The project has not run yet, so its variables cannot be compared with last time's.
+  bool before_project = false;
+  /// Whatever the toolkit lacks is going to be downloaded.
+  bool completing = false;
+  History history;
+  /// Downloads what an order such as "12.9.1;cublas" names, and gives the roots. With `repair`,
+  /// it also looks for damage in the cache. The probe itself has no such function.
+  std::function<Strings(Context& context, const std::string& order, const Request& request,
+                        bool repair)>
+      fetch;
 
   Components wanted() const;
-  bool asks_for(std::string_view name) const { return has(required, &component_named(name)); }
+  bool asks_for(const Component* component) const { return has(required, component); }
 };
 
 /// From a list with commas, semicolons or blanks.

@@ -22,14 +22,13 @@ Candidates only(const Candidates& candidates, bool with_nvcc) {
   return kept;
 }
 
-Candidate without_toolkit(const std::string& origin, const std::string& path,
-                          const std::string& problem) {
-  return {origin, path, nullptr, problem, {}, false, true};
+Candidate without_toolkit(Origin origin, const std::string& path, const std::string& problem) {
+  return {origin, path, nullptr, Verdict::Unusable, problem};
 }
 
 }  // namespace
 
-Candidates Search::from_list(const std::string& origin, const Prefixes& prefixes, bool adopt) {
+Candidates Search::from_list(Origin origin, const Prefixes& prefixes, bool adopt) {
   const auto compilers = [this] {
     if (!adoptable_) {
       adoptable_ = preferred_;
@@ -44,12 +43,12 @@ Candidates Search::from_list(const std::string& origin, const Prefixes& prefixes
        form_toolkits(context_, prefixes, adopt ? compilers : std::function<Prefixes()>())) {
     const std::string root = toolkit.main->root;
     candidates.push_back(
-        {origin, root, std::make_shared<Inventory>(context_, std::move(toolkit), wanted), {}, {}});
+        {origin, root, std::make_shared<Inventory>(context_, std::move(toolkit), wanted)});
   }
   return candidates;
 }
 
-Candidates Search::each_alone(const std::string& origin, const Prefixes& prefixes) {
+Candidates Search::each_alone(Origin origin, const Prefixes& prefixes) {
   Candidates candidates;
   // A toolkit in a sysroot needs the host's compiler.
   for (const auto& prefix : prefixes)
@@ -57,7 +56,7 @@ Candidates Search::each_alone(const std::string& origin, const Prefixes& prefixe
   return candidates;
 }
 
-Candidates Search::in_roots(const std::string& origin, const Strings& paths) {
+Candidates Search::in_roots(Origin origin, const Strings& paths) {
   Prefixes prefixes;
   Candidates empty;
   for (const std::string& path : paths) {
@@ -70,7 +69,7 @@ Candidates Search::in_roots(const std::string& origin, const Strings& paths) {
   return candidates;
 }
 
-Candidates Search::in_recorded_roots(const std::string& origin, const Strings& roots) {
+Candidates Search::in_recorded_roots(Origin origin, const Strings& roots) {
   Prefixes prefixes;
   for (const std::string& root : roots) {
     const Prefixes& held = read_prefix(context_, root).prefixes;
@@ -81,17 +80,15 @@ Candidates Search::in_recorded_roots(const std::string& origin, const Strings& r
   }
   Candidates candidates = from_list(origin, prefixes, false);
   // In a cross build the list also has the host's toolkit, which only lends its compiler.
-  const auto is_lender = [this](const Candidate& candidate) {
+  const auto is_part = [this](const Candidate& candidate) {
     return !foreign_platforms(context_, *candidate.inventory->toolkit().main).empty();
   };
-  if (candidates.size() > 1)
-    candidates.erase(std::remove_if(candidates.begin(), candidates.end(), is_lender),
-                     candidates.end());
+  if (candidates.size() > 1) remove_where(candidates, is_part);
   if (candidates.size() > 1) candidates.resize(1);
   return candidates;
 }
 
-Candidates Search::in_prefixes(const std::string& origin, const Strings& paths, bool adopt) {
+Candidates Search::in_prefixes(Origin origin, const Strings& paths, bool adopt) {
   Prefixes prefixes;
   for (const std::string& path : paths) {
     if (!path.empty()) append(prefixes, read_prefix(context_, path).prefixes);
@@ -99,10 +96,10 @@ Candidates Search::in_prefixes(const std::string& origin, const Strings& paths, 
   return from_list(origin, prefixes, adopt);
 }
 
-Candidates Search::around_compiler(const std::string& origin, const Place& place) {
+Candidates Search::around_compiler(Origin origin, const Place& place) {
   if (place.prefixes.empty()) return {};
   const auto& first = place.prefixes[0];
-  if (first->layout == Layout::HpcSdk) return each_alone(origin, place.prefixes);
+  if (first->is(LayoutFacts::SharedLauncher)) return each_alone(origin, place.prefixes);
   Prefixes prefixes = place.prefixes;
   if (first->runtime_dir.empty() && ends_with(first->root, "-archive")) {
     append(prefixes, read_root(context_, parent_path(first->root)).prefixes);
@@ -117,7 +114,7 @@ Candidates Search::around_compiler(const std::string& origin, const Place& place
 
 std::vector<Place> Search::compilers_on_path() {
   std::vector<Place> places;
-  if (!context_.searches("CMAKE_FIND_USE_SYSTEM_ENVIRONMENT_PATH")) return places;
+  if (context_.inputs.skips_path) return places;
   for (const std::string& folder : context_.environment.folders("PATH")) {
     const std::string nvcc = join_path(folder, std::string("nvcc") + program_suffix);
     if (is_file(nvcc)) places.push_back(read_compiler(context_, nvcc));
@@ -129,79 +126,72 @@ Candidates Search::hold_back_wheels(const Candidates& candidates) {
   Candidates kept;
   for (const Candidate& candidate : candidates) {
     const bool wheels =
-        candidate.inventory && candidate.inventory->toolkit().layout() == Layout::Wheels;
+        candidate.inventory && candidate.inventory->toolkit().main->is(LayoutFacts::PulledIn);
     (wheels && !has_nvcc(candidate) ? wheels_without_nvcc_ : kept).push_back(candidate);
   }
   return kept;
 }
 
 Candidates Search::in_prefix_path() {
-  Strings paths = context_.path_list(context_.variables.get("CMAKE_PREFIX_PATH"));
-  append(paths, context_.path_list(context_.environment.get("CMAKE_PREFIX_PATH")));
-  const Strings pair{real_path(context_.environment.get("PREFIX")),
-                     real_path(context_.environment.get("BUILD_PREFIX"))};
-  if (!pair[0].empty() && !pair[1].empty() &&
-      std::any_of(paths.begin(), paths.end(),
-                  [&](const std::string& path) { return has(pair, real_path(path)); })) {
-    append(paths, pair);
-  }
-  return in_prefixes("CMAKE_PREFIX_PATH", paths, true);
+  Strings paths = context_.paths.list(context_.inputs.prefix_path);
+  append(paths, context_.paths.list(context_.environment.get("CMAKE_PREFIX_PATH")));
+  Candidates candidates = in_prefixes(Origin::PrefixPath, paths, true);
+  // Conan names the include and lib folders of its packages, and not their prefixes.
+  paths.clear();
+  for (const std::string& folder : context_.inputs.include_and_library_path)
+    paths.push_back(parent_path(clean_path(folder)));
+  append(candidates, in_prefixes(Origin::LibraryPath, paths, true));
+  return candidates;
 }
 
 Candidates Search::in_python_environments() {
   Candidates candidates;
-  for (const char* name : {"Python_EXECUTABLE", "Python3_EXECUTABLE"}) {
-    const std::string python = clean_path(context_.variables.get(name));
-    if (!is_absolute(python)) continue;
-    // The link is what tells a venv from the Python that it was made with.
-    const std::string versioned = file_name(real_path(python));
-    const std::string wanted = contains(versioned, "python3.") ? versioned : "";
-    for (const std::string& prefix : {parent_path(python, 2), parent_path(python)}) {
-      for (const std::string& site : site_packages_of(prefix, wanted))
-        append(candidates, in_prefixes(name, {site}));
-    }
+  for (const auto& [origin, python] : {std::pair{Origin::Python, context_.inputs.python},
+                                       {Origin::Python3, context_.inputs.python3}}) {
+    for (const std::string& site : site_packages_of_python(clean_path(python)))
+      append(candidates, in_prefixes(origin, {site}));
   }
+  return candidates;
+}
+
+Candidates Search::in_virtual_environments() {
+  Candidates candidates;
+  for (const std::string& prefix : virtual_environments(context_))
+    append(candidates, in_prefixes(Origin::VirtualEnv, {prefix}));
   return candidates;
 }
 
 Candidates Search::in_conda_environment() {
-  const Variables& environment = context_.environment;
-  Candidates candidates;
-  if (!environment.get("BUILD_PREFIX").empty() && !environment.get("PREFIX").empty()) {
-    candidates =
-        in_prefixes("PREFIX, BUILD_PREFIX", {context_.absolute(environment.get("PREFIX")),
-                                             context_.absolute(environment.get("BUILD_PREFIX"))});
-  }
-  const std::string active = context_.absolute(environment.get("CONDA_PREFIX"));
-  if (!active.empty())
-    append(candidates, each_alone("CONDA_PREFIX", read_prefix(context_, active).prefixes));
-  return candidates;
+  const std::string active = context_.paths.absolute(context_.environment.get("CONDA_PREFIX"));
+  return active.empty() ? Candidates()
+                        : each_alone(Origin::CondaPrefix, read_prefix(context_, active).prefixes);
 }
 
 Candidates Search::in_cuda_variables() {
   Candidates candidates;
-  for (const std::string name : {"CUDA_PATH", "CUDA_HOME"}) {
-    if (name == "CUDA_PATH" && is_installer_cuda_path(context_)) continue;
-    append(candidates, in_roots(name, context_.path_list(context_.environment.get(name))));
+  for (const Origin origin : {Origin::CudaPath, Origin::CudaHome}) {
+    if (origin == Origin::CudaPath && is_installer_cuda_path(context_)) continue;
+    append(candidates,
+           in_roots(origin, context_.paths.list(context_.environment.get(origin_name(origin)))));
   }
   return candidates;
 }
 
 Candidates Search::on_path() {
   Candidates candidates;
-  for (const Place& place : compilers_on_path()) append(candidates, around_compiler("PATH", place));
+  for (const Place& place : compilers_on_path())
+    append(candidates, around_compiler(Origin::Path, place));
   return candidates;
 }
 
 Candidates Search::in_standard_places() {
-  if (!context_.searches("CMAKE_FIND_USE_CMAKE_SYSTEM_PATH")) return {};
-  return each_alone("standard place", standard_prefixes(context_));
+  if (context_.inputs.skips_standard_places) return {};
+  return each_alone(Origin::StandardPlace, standard_prefixes(context_));
 }
 
 Candidates Search::pointed_at() {
   const size_t held_back = wheels_without_nvcc_.size();
-  Candidates candidates =
-      in_prefixes("VIRTUAL_ENV", {context_.absolute(context_.environment.get("VIRTUAL_ENV"))});
+  Candidates candidates = in_virtual_environments();
   append(candidates, in_conda_environment());
   candidates = hold_back_wheels(candidates);
   wheels_without_nvcc_.resize(held_back);
@@ -210,18 +200,18 @@ Candidates Search::pointed_at() {
 }
 
 std::vector<SearchStep> Search::steps() {
-  const auto in_environment = [this](const char* origin, const std::string& path) {
-    return hold_back_wheels(in_prefixes(origin, {context_.absolute(path)}));
-  };
   return {
-      [this, in_environment] {
-        return in_environment("this module's site-packages",
-                              context_.variables.get("site_packages"));
+      [this] {
+        return hold_back_wheels(
+            in_prefixes(Origin::OwnSitePackages, {context_.inputs.own_site_packages}));
       },
       [this] { return hold_back_wheels(in_prefix_path()); },
       [this] { return hold_back_wheels(in_python_environments()); },
-      [this, in_environment] {
-        return in_environment("VIRTUAL_ENV", context_.environment.get("VIRTUAL_ENV"));
+      [this] { return hold_back_wheels(in_virtual_environments()); },
+      [this] {
+        const Framework* steering = framework();
+        return hold_back_wheels(
+            in_prefixes(Origin::Framework, {steering != nullptr ? steering->site : ""}));
       },
       [this] { return only(in_conda_environment(), true); },
       [this] { return in_cuda_variables(); },
@@ -230,6 +220,11 @@ std::vector<SearchStep> Search::steps() {
       [this] { return in_standard_places(); },
       [this] { return std::exchange(wheels_without_nvcc_, {}); },
   };
+}
+
+const Framework* Search::framework() {
+  if (!frameworks_) frameworks_ = find_frameworks(context_);
+  return frameworks_->empty() ? nullptr : frameworks_->data();
 }
 
 }  // namespace cudaredist

@@ -2,35 +2,10 @@
 
 #include "base/files.h"
 #include "discover/product_copies.h"
+#include "select/advice.h"
 
 namespace cudaredist {
 namespace {
-
-constexpr const char* built_in = "the compiler's own path";
-
-struct IncludeFolder {
-  std::string folder;
-  std::string origin;
-  std::string target = {};
-};
-
-void add_flags(std::vector<IncludeFolder>& folders, const std::string& origin,
-               const std::string& flags, const Strings& options, const std::string& target = {}) {
-  for (const std::string& option : options) {
-    for (const std::string& value : option_values(flags, option))
-      folders.push_back({clean_path(value), origin, target});
-  }
-}
-
-/// CMAKE_CXX_FLAGS, and those of the configurations that can be built here.
-Strings flag_variables(const Context& context, const std::string& base) {
-  Strings names{base};
-  for (const char* listing : {"CMAKE_BUILD_TYPE", "CMAKE_CONFIGURATION_TYPES"}) {
-    for (const std::string& configuration : split(context.variables.get(listing), ";"))
-      names.push_back(base + "_" + upper_case(configuration));
-  }
-  return names;
-}
 
 /// The version of the headers in `folder`, if they are not those of the toolkit or of `components`.
 std::string other_version_in(const std::string& folder, Inventory& inventory,
@@ -48,86 +23,62 @@ std::string other_version_in(const std::string& folder, Inventory& inventory,
   return {};
 }
 
-std::string local_include(const Context& context) {
-  return context.system_roots()[0] + "/usr/local/include";
-}
-
-/// Compilers ignore -I for a folder that they search anyway.
-bool is_searched_anyway(const Context& context, const std::string& folder) {
-  // A compiler with a root of its own, as conda's has, does not search /usr/local/include.
-  return folder == local_include(context) ? has(context.compilers_include_folders(), folder)
-                                          : context.is_system_folder(folder);
-}
-
-/// A toolkit in /usr has no folder on the command line, so that every other comes before it.
-bool comes_last(const Inventory& inventory) {
-  return inventory.context().is_system_folder(inventory.toolkit().main->runtime_dir);
-}
-
-/// Our own folders are -isystem, so only -I comes first.
-Strings options_ahead(const Inventory& inventory) {
-  Strings options{"-I", "/I", "--include-path"};
-  if (comes_last(inventory)) options.emplace_back("-isystem");
-  return options;
-}
-
-std::vector<IncludeFolder> folders_ahead(const Inventory& inventory, const Request& request) {
-  const Context& context = inventory.context();
-  const bool last = comes_last(inventory);
-  const Strings options = options_ahead(inventory);
-  Strings lists = request.cleans_cpath ? Strings() : Strings{"CPATH"};
-  if (last) append(lists, {"C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"});
-
-  std::vector<IncludeFolder> folders;
+/// The variables that come before the toolkit's -isystem folders, each with one of its folders.
+/// A toolkit in /usr is on no command line, so there every folder comes `before_all`.
+NamedValues folders_ahead(const Context& context, const Request& request, bool before_all) {
+  const CompilerInputs& compilers = context.inputs.compilers;
+  NamedValues flags = compilers.flags;
   for (const std::string language : {"C", "CXX", "CUDA"}) {
-    const std::string variable = fmt::format("CMAKE_{}_FLAGS", language);
-    for (const std::string& name : flag_variables(context, variable))
-      add_flags(folders, name, context.variables.get(name), options);
     // CMake reads CXXFLAGS once, to make the variable.
-    if (context.variables.get(variable).empty() && context.variables.get("languages").empty()) {
-      add_flags(folders, language + "FLAGS", context.environment.get(language + "FLAGS"), options);
+    if (compilers.enabled_languages.empty() &&
+        compilers.flags_in("CMAKE_" + language + "_FLAGS").empty())
+      flags.emplace_back(language + "FLAGS", context.environment.get(language + "FLAGS"));
+  }
+  Strings options{"-I", "/I", "--include-path"};
+  Strings lists = request.cleans_cpath ? Strings() : Strings{"CPATH"};
+  if (before_all) {
+    options.emplace_back("-isystem");
+    append(lists, {"C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"});
+  }
+  NamedValues folders;
+  for (const auto& [name, line] : flags) {
+    for (const std::string& option : options) {
+      for (const std::string& folder : option_values(split_words(line), option))
+        folders.emplace_back(name, clean_path(folder));
     }
   }
   for (const std::string& list : lists) {
     for (const std::string& folder : context.environment.folders(list))
-      folders.push_back({folder, list});
+      folders.emplace_back(list, folder);
   }
-  if (last) folders.push_back({local_include(context), built_in});
   return folders;
-}
-
-std::optional<Shadow> first_shadow(Inventory& inventory, const Components& components,
-                                   const std::vector<IncludeFolder>& folders) {
-  const Context& context = inventory.context();
-  for (const IncludeFolder& ahead : folders) {
-    const bool named = ahead.origin != built_in;
-    if (!is_absolute(ahead.folder) ||
-        (named && is_searched_anyway(context, real_path(ahead.folder))))
-      continue;
-    const std::string version = other_version_in(ahead.folder, inventory, components);
-    if (version.empty()) continue;
-    return Shadow{ahead.folder, version, ahead.origin,
-                  named ? fmt::format("remove {} from {}", ahead.folder, ahead.origin)
-                        : fmt::format("remove the CUDA headers from {}", ahead.folder),
-                  ahead.target};
-  }
-  return std::nullopt;
 }
 
 }  // namespace
 
 std::optional<Shadow> find_shadow(Inventory& inventory, const Request& request) {
-  return first_shadow(inventory, request.wanted(), folders_ahead(inventory, request));
-}
-
-std::optional<Shadow> find_shadow(Inventory& inventory, const Project& project) {
-  std::vector<IncludeFolder> folders;
-  for (const Setting& line : project.compile_options)
-    add_flags(folders, "the compile options of " + line.target, line.value,
-              options_ahead(inventory), line.target);
-  for (const Setting& folder : project.include_dirs)
-    folders.push_back({folder.value, "INCLUDE_DIRECTORIES of " + folder.target, folder.target});
-  return first_shadow(inventory, project.components, folders);
+  const Context& context = inventory.context();
+  const bool in_system = context.system.holds(inventory.toolkit().main->runtime_dir);
+  const Strings& implicit = context.inputs.compilers.implicit_includes;
+  const std::string local = context.system.roots()[0] + "/usr/local/include";
+  // A compiler with a root of its own, as conda's has, does not search that one.
+  const bool searches_local = implicit.empty() || has(implicit, local);
+  const auto shadow = [&](const std::string& folder, const std::string& origin, const Fix& fix) {
+    const std::string version = other_version_in(folder, inventory, request.wanted());
+    return version.empty()
+               ? std::nullopt
+               : std::optional(Shadow{
+                     fmt::format("the {} headers in {} ({})", version, folder, origin), fix});
+  };
+  for (const auto& [origin, folder] : folders_ahead(context, request, in_system)) {
+    // Compilers ignore -I for a folder that they search anyway.
+    const std::string real = real_path(folder);
+    if (!is_absolute(folder) || context.system.holds(real) || (real == local && searches_local))
+      continue;
+    if (auto found = shadow(folder, origin, removal_advice(context, folder, origin))) return found;
+  }
+  if (!in_system || !searches_local) return std::nullopt;
+  return shadow(local, "the compiler's own path", "remove the CUDA headers from " + local);
 }
 
 }  // namespace cudaredist

@@ -8,9 +8,9 @@
 #include "base/path.h"
 #include "discover/inventory.h"
 #include "discover/project.h"
-#include "emit/driver_stub.h"
-#include "redist/lock_file.h"
-#include "redist/plan.h"
+#include "stage/driver_stub.h"
+#include "fetch/lock_file.h"
+#include "fetch/plan.h"
 
 #ifndef PARSER
 #define PARSER "elf"

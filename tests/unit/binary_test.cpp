@@ -1,6 +1,6 @@
 #include "catalog/platforms.h"
 #include "catch.h"
-#include "emit/driver_stub.h"
+#include "stage/driver_stub.h"
 #include "made_up.h"
 
 namespace cudaredist {

@@ -1,9 +1,9 @@
 // Runs tests/cases/*.cases. tests/cases/README.md has the format.
 
 #include "catch.h"
-#include "check/diagnosis.h"
-#include "emit/link_line.h"
-#include "emit/report.h"
+#include "command/diagnosis.h"
+#include "command/link_line.h"
+#include "command/report.h"
 #include "made_up.h"
 #include "select/bindings.h"
 #include "select/choose.h"
@@ -115,15 +115,15 @@ class Case {
     if (verb == "chosen") return inventory.toolkit().main->root;
     if (verb == "roots") return join(inventory.toolkit().roots(), " ");
     if (verb == "version") return inventory.version().text();
-    if (verb == "layout") return layout_name(inventory.toolkit().layout());
+    if (verb == "layout") return facts_of(inventory.toolkit().layout()).name;
     if (verb == "platform") return inventory.toolkit().main->platform->name;
     if (verb == "host") return host_compiler_for(inventory).path;
     if (verb == "driver")
       return find_driver(*context_, true).library + " " + find_driver(*context_, true).version;
     const View view(inventory, scratch_.path() + "/own");
     view.update();
-    if (verb == "view") return view.folder();
-    if (verb == "viewed") return real_path(join_path(view.folder(), words[1]));
+    if (verb == "view") return view.folder;
+    if (verb == "viewed") return real_path(join_path(view.folder, words[1]));
     const LinkLine line = link_line(view, SideFolders(view), request_.required);
     if (verb == "includes") return join(line.include_dirs, " ");
     if (verb == "fences") {
@@ -166,7 +166,7 @@ class Case {
   Scratch scratch_;
   Variables environment_;
   Variables variables_;
-  Memory memory_;
+  History memory_;
   Request request_;
   std::unique_ptr<Context> context_;
   Resolution resolution_;

@@ -1,7 +1,7 @@
 #include "catch.h"
-#include "redist/lock_file.h"
-#include "redist/mirror.h"
-#include "redist/plan.h"
+#include "fetch/lock_file.h"
+#include "fetch/mirror.h"
+#include "fetch/plan.h"
 
 namespace cudaredist {
 namespace {

@@ -1,0 +1,89 @@
+include_guard(GLOBAL)
+
+# The body of find_package(CUDAToolkit). If the project has a finder of its own, this only chooses
+# the toolkit, and leaves the results to that finder.
+function(_cudaredist_find_toolkit)
+  _cudaredist_ask_to_find(CUDAToolkit)
+  set(CUDAToolkit_BIN_DIR "${_cudaredist_view}/bin" CACHE PATH "Set by CUDARedist" FORCE)
+  if(_cudaredist_nvcc)
+    set(CUDAToolkit_NVCC_EXECUTABLE "${_cudaredist_nvcc}" CACHE PATH "Set by CUDARedist" FORCE)
+  else()
+    set(
+      CUDAToolkit_NVCC_EXECUTABLE
+      CUDAToolkit_NVCC_EXECUTABLE-NOTFOUND
+      CACHE PATH
+      "Set by CUDARedist"
+      FORCE
+    )
+  endif()
+  if(_cudaredist_finder)
+    return()
+  endif()
+
+  _cudaredist_return_version(CUDAToolkit_VERSION)
+  foreach(name IN ITEMS ROOT_DIR TARGET_DIR LIBRARY_ROOT)
+    set(CUDAToolkit_${name} "${_cudaredist_view}" PARENT_SCOPE)
+  endforeach()
+  set(CUDAToolkit_INCLUDE_DIRS "${_cudaredist_include_dirs}" PARENT_SCOPE)
+  set(CUDAToolkit_LIBRARY_DIR "${_cudaredist_library_folder}" PARENT_SCOPE)
+  _cudaredist_put_first(_cudaredist_library_dirs "${_cudaredist_library_folder}" "")
+  set(CUDAToolkit_LIBRARY_SEARCH_DIRS "${_cudaredist_library_dirs}" PARENT_SCOPE)
+  if(NOT _cudaredist_repeated)
+    _cudaredist_cache_toolkit_files()
+  endif()
+  if(NOT CMAKE_SCRIPT_MODE_FILE)
+    _cudaredist_make_targets(CUDA)
+    _cudaredist_make_stock_extras()
+  endif()
+endfunction()
+
+# Projects read these in any directory.
+function(_cudaredist_cache_toolkit_files)
+  foreach(name IN LISTS _cudaredist_absent)
+    set(CUDA_${name}_LIBRARY CUDA_${name}_LIBRARY-NOTFOUND CACHE INTERNAL "")
+  endforeach()
+  set(CUDA_bin2c_EXECUTABLE CUDA_bin2c_EXECUTABLE-NOTFOUND CACHE INTERNAL "")
+  foreach(
+    name
+    file
+    tool
+    IN
+    ZIP_LISTS _cudaredist_components _cudaredist_files _cudaredist_tool_variables
+  )
+    if(tool)
+      set(CUDA_${name}_EXECUTABLE "${file}" CACHE INTERNAL "")
+    elseif(file)
+      set(CUDA_${name}_LIBRARY "${file}" CACHE INTERNAL "")
+    endif()
+  endforeach()
+  set(CUDA_CUDART "$CACHE{CUDA_cudart_LIBRARY}" CACHE INTERNAL "")
+  if(NOT _cudaredist_cupti_include_dir)
+    set(_cudaredist_cupti_include_dir CUDAToolkit_CUPTI_INCLUDE_DIR-NOTFOUND)
+  endif()
+  set(CUDAToolkit_CUPTI_INCLUDE_DIR "${_cudaredist_cupti_include_dir}" CACHE INTERNAL "")
+endfunction()
+
+# The targets that CMake's module leaves behind beside the components.
+function(_cudaredist_make_stock_extras)
+  if(NOT TARGET CUDA::cudart_static_deps)
+    add_library(CUDA::cudart_static_deps INTERFACE IMPORTED)
+    if(NOT _cudaredist_windows)
+      set_property(TARGET CUDA::cudart_static_deps PROPERTY INTERFACE_LINK_LIBRARIES pthread dl rt)
+    endif()
+  endif()
+  if(NOT _cudaredist_windows AND NOT TARGET Threads::Threads)
+    add_library(Threads::Threads INTERFACE IMPORTED)
+    set_property(TARGET Threads::Threads PROPERTY INTERFACE_LINK_LIBRARIES pthread)
+  endif()
+  if(CMAKE_VERSION VERSION_LESS 4.5 OR TARGET CUDAToolkit::toolkit)
+    return()
+  endif()
+  add_library(CUDAToolkit::cudart_static_deps ALIAS CUDA::cudart_static_deps)
+  foreach(name tool IN ZIP_LISTS _cudaredist_components _cudaredist_tool_variables)
+    if(tool)
+      add_executable(CUDAToolkit::${name} ALIAS CUDA::${name})
+    else()
+      add_library(CUDAToolkit::${name} ALIAS CUDA::${name})
+    endif()
+  endforeach()
+endfunction()

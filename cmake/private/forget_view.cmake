@@ -1,0 +1,10 @@
+# The toolkit has changed, so what finders have cached from the last one's view must be found again.
+get_cmake_property(names CACHE_VARIABLES)
+list(FILTER names EXCLUDE REGEX "^(CMAKE_|CUDARedist_|_cudaredist_)|_ROOT$")
+foreach(name IN LISTS names)
+  string(FIND "$CACHE{${name}}" "${_cudaredist_last_view}/" position)
+  get_property(type CACHE "${name}" PROPERTY TYPE)
+  if(position EQUAL 0 AND type MATCHES "PATH$" AND _cudaredist_last_view MATCHES "/view$")
+    unset("${name}" CACHE)
+  endif()
+endforeach()

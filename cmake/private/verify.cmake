@@ -1,0 +1,82 @@
+# Has every compile and link run through the launcher, which judges the files that they used.
+
+# Sets `out` to `path` as one word in a rule for that step.
+function(_cudaredist_rule_word out step path)
+  if(CMAKE_HOST_WIN32)
+    set(word "\"${path}\"")
+  else()
+    string(REPLACE "'" "'\\''" word "${path}")
+    set(word "'${word}'")
+  endif()
+  # Makefiles keep their link commands in a script, which make does not read.
+  if(NOT step STREQUAL "link" OR NOT CMAKE_GENERATOR MATCHES "Makefiles")
+    string(REPLACE "$" "$$" word "${word}")
+  endif()
+  set(${out} "${word}" PARENT_SCOPE)
+endfunction()
+
+# try_compile() and try_run() build a project of their own, which reads this file.
+function(_cudaredist_verify_try_compile)
+  set(text "")
+  foreach(step IN ITEMS compile link)
+    _cudaredist_rule_word(word ${step} "${_cudaredist_launcher}")
+    string(TOUPPER ${step} upper)
+    string(
+      APPEND text
+      "set_property(GLOBAL PROPERTY RULE_LAUNCH_${upper} [====[${word} ${step} --]====])\n"
+    )
+  endforeach()
+  file(WRITE "${CMAKE_BINARY_DIR}/_cudaredist/try_compile.cmake" "${text}")
+endfunction()
+
+# Reads `launcher`, `folders` and `special` of its caller. CMake takes the launcher of the target,
+# else of its directory, else the global one, so ours goes before each that the project has set.
+function(_cudaredist_verify_build)
+  foreach(step IN ITEMS compile link)
+    string(TOUPPER RULE_LAUNCH_${step} property)
+    _cudaredist_rule_word(word ${step} "${launcher}")
+    get_property(global GLOBAL PROPERTY ${property})
+    foreach(target IN LISTS special)
+      get_property(level TARGET ${target} PROPERTY CUDAREDIST_VERIFY)
+      _cudaredist_check_level(${target})
+      get_property(own TARGET ${target} PROPERTY ${property})
+      get_property(folder TARGET ${target} PROPERTY SOURCE_DIR)
+      if(NOT own)
+        get_directory_property(own DIRECTORY "${folder}" ${property})
+      endif()
+      if(NOT own)
+        set(own "${global}")
+      endif()
+      set_property(TARGET ${target} PROPERTY ${property} "${word} ${step} ${level} -- ${own}")
+    endforeach()
+    foreach(folder IN LISTS folders)
+      get_property(own DIRECTORY "${folder}" PROPERTY ${property})
+      string(FIND "${own}" "${word}" position)
+      if(own AND NOT position EQUAL 0)
+        set_property(DIRECTORY "${folder}" PROPERTY ${property} "${word} ${step} -- ${own}")
+      endif()
+    endforeach()
+    set_property(GLOBAL PROPERTY ${property} "${word} ${step} -- ${global}")
+  endforeach()
+
+  # A bare nvcc in a custom command must be the toolkit's.
+  if(NOT CMAKE_HOST_WIN32)
+    _cudaredist_rule_word(word custom "${CMAKE_BINARY_DIR}/_cudaredist/tools")
+    get_property(global GLOBAL PROPERTY RULE_LAUNCH_CUSTOM)
+    set_property(GLOBAL PROPERTY RULE_LAUNCH_CUSTOM "export PATH=${word}:\"$$PATH\" && ${global}")
+  endif()
+endfunction()
+
+# Turns `level` into one of the words that the launcher takes.
+function(_cudaredist_check_level target)
+  string(STRIP "${level}" word)
+  string(TOUPPER "${word}" word)
+  if(word MATCHES "^(|ON|TRUE|YES|1|ERROR|WARN|WARNING|OFF|FALSE|NO|0)$")
+    set(level "${word}" PARENT_SCOPE)
+  else()
+    message(
+      FATAL_ERROR
+      "CUDAREDIST_VERIFY of ${target} is '${level}', but must be ON, WARN or OFF."
+    )
+  endif()
+endfunction()

@@ -1,0 +1,12 @@
+# A project that includes this may be about to call check_language(CUDA).
+include("${CMAKE_CURRENT_LIST_DIR}/../private/shim.cmake")
+if(NOT DEFINED CMAKE_CUDA_COMPILER)
+  _cudaredist_include(language)
+  _cudaredist_before_check_language()
+endif()
+_cudaredist_own_finder(CheckLanguage)
+if(_cudaredist_finder)
+  include("${_cudaredist_finder}")
+else()
+  include("${CMAKE_ROOT}/Modules/CheckLanguage.cmake")
+endif()

@@ -1,0 +1,65 @@
+#include "catalog/package_names.h"
+
+namespace cudaredist {
+namespace {
+
+std::string conda_name(const Component& component, const Version& cuda) {
+  const Package& package = component.package();
+  if (package.conda.empty() || cuda.major_part() == 11) return {};
+  if (package.name == "culibos" && cuda.major_part() < 13) return "cuda-cudart-static";
+  if (package.name == "ptx" && cuda < Version{{12, 9}}) return "cuda-nvcc";
+  if (component.kind != Component::Kind::Static ||
+      has(Strings{"ptx", "nvml", "culibos", "cuxxfilt"}, package.name) ||
+      component.name == "cudadevrt") {
+    return std::string(package.conda);
+  }
+  // Of the separately shipped libraries, conda has static builds of NVSHMEM alone.
+  return package.is_product() && package.name != "nvshmem" ? ""
+                                                           : conda_base_name(package) + "-static";
+}
+
+bool is_in_a_wheel(const Component& component, const Version& cuda) {
+  const bool before_13 = cuda.major_part() < 13;
+  // NVML's wheel has only the header, and that of cu++filt only its licence.
+  if (has(Strings{"nvml", "cuxxfilt"}, component.package_name)) return false;
+  if (component.kind == Component::Kind::Static) {
+    if (component.package_name == "cudart") return cuda >= Version{{12, 9}};
+    return !before_13 && has(Strings{"culibos", "ptx"}, component.package_name);
+  }
+  return !before_13 || component.name == "ptxas" ||
+         (component.kind != Component::Kind::Tool && component.name != "cicc");
+}
+
+std::string wheel_name(const Component& component, const Version& cuda) {
+  const int major = cuda.major_part();
+  const Package& package = component.package().shipped_in(major);
+  if (package.wheel.empty() || !is_in_a_wheel(component, cuda)) return {};
+  std::string name(package.wheel);
+  if (major < 13 || package.is_product()) name += fmt::format("-cu{}", major);
+  if (package.follows_cuda_release() || package.name == "nvjitlink" ||
+      (package.name == "cccl" && cuda < Version{{13, 3}})) {
+    return fmt::format("{}=={}.*", name, cuda.text());
+  }
+  return major >= 13 && package.follows_cuda_major() ? fmt::format("{}=={}.*", name, major) : name;
+}
+
+}  // namespace
+
+std::string package_to_install(Manager manager, const Component& component, const Version& cuda) {
+  if (manager == Manager::Conda) return conda_name(component, cuda);
+  if (manager == Manager::Pip) return wheel_name(component, cuda);
+  if (manager == Manager::Dnf && component.name == "cudart_static") return "cuda-cudart-static";
+  return std::string(manager == Manager::Apt ? component.package().debian : "");
+}
+
+std::string archive_with(const Component& component, const Version& cuda) {
+  const Strings keys = split(component.package().shipped_in(cuda.major_part()).archives, " ");
+  // CCCL's archive lost its "cuda_" with 13.3.
+  return keys.empty() ? "" : keys[keys[0] == "cuda_cccl" && cuda >= Version{{13, 3}} ? 1 : 0];
+}
+
+std::string conda_base_name(const Package& package) {
+  return replace_all(package.conda, "-dev", "");
+}
+
+}  // namespace cudaredist

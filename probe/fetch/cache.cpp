@@ -1,0 +1,118 @@
+#include "fetch/cache.h"
+
+#include <chrono>
+#include <cstdlib>
+#include <ctime>
+
+#include "base/error.h"
+#include "base/files.h"
+#include "stage/staging.h"
+
+namespace cudaredist {
+namespace {
+
+constexpr size_t fingerprint_size = 16;
+constexpr const char* count_record = "count.txt";
+
+std::uint64_t size_below(const std::string& folder) {
+  std::uint64_t size = 0;
+  for (const std::string& file : files_below(folder)) {
+    const std::string path = join_path(folder, file);
+    if (real_path(path) == path) size += file_status(path).size;
+  }
+  return size;
+}
+
+}  // namespace
+
+Cache::Cache(std::string folder) : folder_(std::move(folder)) {}
+
+std::string Cache::part(const char* name) const { return fmt::format("{}/v1/{}", folder_, name); }
+
+std::string Cache::archive_folder(const Archive& archive) const {
+  return join_path(part("archives"), archive.sha256);
+}
+
+bool Cache::holds(const Archive& archive) const {
+  return is_file(join_path(archive_folder(archive), cache_entry_record));
+}
+
+void Cache::count_files(const Archive& archive) const {
+  const std::string entry = archive_folder(archive);
+  write_guarded_file(join_path(entry, count_record),
+                     std::to_string(files_below(join_path(entry, "files")).size()));
+}
+
+void Cache::drop_if_damaged(const Archive& archive) const {
+  const std::string entry = archive_folder(archive);
+  const size_t count = std::strtoul(read_file(join_path(entry, count_record)).c_str(), nullptr, 10);
+  if (files_below(join_path(entry, "files")).size() < count) remove(entry);
+}
+
+std::string Cache::use(const Archive& archive) const {
+  const std::string entry = archive_folder(archive);
+  const std::string files = join_path(entry, "files");
+  require_guarded(entry);
+  require_guarded(files);
+  note_archives_used({files});
+  const Strings names = list_folder(files);
+  const bool one_top_folder = names.size() == 1 &&
+                              !has(Strings{"bin", "include", "lib"}, names[0]) &&
+                              is_folder(join_path(files, names[0]));
+  return one_top_folder ? join_path(files, names[0]) : files;
+}
+
+std::string Cache::manifest_file(const std::string& mirror, const std::string& product,
+                                 const std::string& label) const {
+  return fmt::format("{}/{}-{}-{}.json", part("manifests"), fingerprint(mirror), product, label);
+}
+
+std::string Cache::locks_folder() const { return part("locks"); }
+
+std::string Cache::make_work_folder() const {
+  const auto now = std::chrono::system_clock::now().time_since_epoch().count();
+  std::string work = join_path(part("work"), fingerprint(fmt::format("{} {}", process_id(), now)));
+  make_guarded_folder(work);
+  require_guarded(work);
+  return work;
+}
+
+std::vector<CacheEntry> Cache::entries() const {
+  std::vector<CacheEntry> found;
+  for (const auto& [kind, digits] :
+       {std::pair{"archive", size_t{64}}, std::pair{"view", fingerprint_size}}) {
+    const std::string parent = real_path(part(kind) + "s");
+    for (const std::string& name : sorted_names(parent)) {
+      const std::string path = join_path(parent, name);
+      const std::string record = join_path(path, cache_entry_record);
+      if (!is_hex(name, digits) || !is_file(record)) continue;
+      const std::string text = read_file(record, 4096);
+      found.push_back({kind, text.substr(0, text.find('\n')), path, size_below(path),
+                       file_status(record).modified});
+    }
+  }
+  for (const std::string& name : sorted_names(part("manifests"))) {
+    const std::string path = join_path(part("manifests"), name);
+    if (!is_hex(name.substr(0, name.find('-')), fingerprint_size) || !ends_with(name, ".json"))
+      continue;
+    found.push_back({"manifest", name.substr(fingerprint_size + 1), path, file_status(path).size,
+                     file_status(path).modified});
+  }
+  for (const std::string& name : sorted_names(part("work"))) {
+    const std::string path = real_path(join_path(part("work"), name));
+    if (is_hex(name, fingerprint_size) && is_inside(path, real_path(part("work")))) {
+      found.push_back({"leftover", name, path, size_below(path), file_status(path).modified});
+    }
+  }
+  return found;
+}
+
+void Cache::remove(const std::string& entry) const {
+  // Out of sight first, so that a kill cannot leave half an entry that looks whole.
+  const std::string work = make_work_folder();
+  const bool moved = rename_path(entry, join_path(work, "pruned"));
+  remove_tree(work);
+  if (!moved && !real_path(entry).empty()) throw Error(fmt::format("Cannot remove {}.", entry));
+}
+
+}  // namespace cudaredist

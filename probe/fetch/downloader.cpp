@@ -1,0 +1,208 @@
+#include "fetch/downloader.h"
+
+#include "base/error.h"
+#include "base/files.h"
+#include "transfer_script.h"
+
+namespace cudaredist {
+
+namespace {
+
+/// `text` as a quoted argument in CMake's language.
+std::string cmake_word(std::string text) {
+  for (const std::string special : {"\\", "\"", "$"})
+    text = replace_all(text, special, "\\" + special);
+  return fmt::format("\"{}\"", replace_all(text, "\r", "\\r"));
+}
+
+}  // namespace
+
+std::string size_text(std::uint64_t bytes) {
+  constexpr std::uint64_t kilo = 1000;
+  if (bytes >= kilo * kilo * kilo)
+    return fmt::format("{}.{} GB", bytes / (kilo * kilo * kilo), bytes / (100 * kilo * kilo) % 10);
+  if (bytes >= kilo * kilo) return fmt::format("{} MB", (bytes + kilo * kilo / 2) / (kilo * kilo));
+  return fmt::format("{} kB", (bytes + kilo - 1) / kilo);
+}
+
+std::string cmake_program(const Context& context) {
+  std::string cmake = context.inputs.cmake_command;
+  if (cmake.empty()) cmake = context.environment.find_program("cmake");
+  if (cmake.empty())
+    throw Error("Downloading and unpacking need CMake 3.24 or newer on PATH.",
+                Fix::command({"pip", "install", "cmake"}));
+  return cmake;
+}
+
+Downloader::Downloader(Context& context)
+    : context_(context),
+      cache_(cache_folder(context)),
+      mirror_(mirror_of(context)),
+      quiet_(context.inputs.quiet) {}
+
+Strings Downloader::transfer(const std::vector<Job>& jobs) {
+  if (jobs.empty()) return {};
+  const std::string cmake = cmake_program(context_);
+
+  const int patience = Version::parse(context_.options.timeout).major_part();
+  std::string plan = fmt::format(
+      "set(last_job {})\nset(locks {})\nset(quiet {})\nset(patience {})\n", jobs.size() - 1,
+      cmake_word(cache_.locks_folder()), quiet_, patience > 0 ? patience : 30);
+  for (size_t index = 0; index < jobs.size(); ++index) {
+    const Job& job = jobs[index];
+    plan += fmt::format("set(source_{0} {1})\nset(destination_{0} {2})\n", index,
+                        cmake_word(job.source), cmake_word(job.destination));
+    if (job.archive == nullptr) continue;
+    plan += fmt::format("set(sha256_{0} {1})\nset(size_{0} {2})\n", index, job.archive->sha256,
+                        job.archive->size.value_or(0));
+  }
+  const std::string part = uncarriable_part(cache_.folder());
+  if (!part.empty())
+    throw Error(fmt::format("The cache folder {} has {} in its path, which CMake cannot carry.",
+                            cache_.folder(), part));
+
+  // Secrets travel in the environment, which is neither stored nor shown.
+  Variables environment = context_.environment;
+  environment.set("PATH", join(environment.folders("PATH"), path_list_separator));
+  environment.set("CUDAREDIST_TRANSFER_CREDENTIALS", mirror_.credentials);
+  environment.set("CUDAREDIST_TRANSFER_QUERY", mirror_.query);
+  const std::string work = cache_.make_work_folder();
+  try {
+    write_file(work + "/plan.cmake", plan);
+    write_file(work + "/transfer.cmake", transfer_script);
+    run_attached({cmake, "-P", work + "/transfer.cmake"}, environment.assignments());
+  } catch (const Error&) {
+    remove_tree(work);
+    throw;
+  }
+  Strings errors;
+  for (size_t index = 0; index < jobs.size(); ++index) {
+    std::string error(trim(read_file(fmt::format("{}/{}.error", work, index))));
+    const Job& job = jobs[index];
+    const bool arrived =
+        job.archive != nullptr ? cache_.holds(*job.archive) : is_file(job.destination);
+    if (error.empty())
+      error = fmt::format("could not be stored. Is the disk of {} full?", cache_.folder());
+    errors.push_back(arrived ? "" : fmt::format("{} {}", job.source, error));
+  }
+  remove_tree(work);
+  return errors;
+}
+
+Downloader::Job Downloader::manifest_job(const std::string& product,
+                                         const std::string& label) const {
+  return {mirror_.location(product, fmt::format("redistrib_{}.json", label)),
+          cache_.manifest_file(mirror_.base, product, label), nullptr};
+}
+
+Strings Downloader::gather_manifests(const std::string& product, const Strings& labels) {
+  // Beside the copies, which a warm configure still needs if this fails.
+  const std::string drafts = cache_.make_work_folder();
+  std::vector<Job> jobs;
+  for (const std::string& label : labels) {
+    jobs.push_back(manifest_job(product, label));
+    jobs.back().destination = join_path(drafts, file_name(jobs.back().destination));
+  }
+  const Strings errors = transfer(jobs);
+  Strings present;
+  for (size_t index = 0; index < jobs.size(); ++index) {
+    const std::string copy = manifest_job(product, labels[index]).destination;
+    make_folders(parent_path(copy));
+    if (rename_path(jobs[index].destination, copy)) present.push_back(labels[index]);
+  }
+  remove_tree(drafts);
+  for (const std::string& error : errors) {
+    // An object store answers 403 for a file that it does not have.
+    const bool missing =
+        contains(error, not_there) || (!present.empty() && contains(error, "HTTP 403"));
+    if (!error.empty() && !missing) throw Error(error);
+  }
+  return present;
+}
+
+Archives Downloader::manifest(const std::string& product, const std::string& label) {
+  const Job job = manifest_job(product, label);
+  // A folder is read as it is now. The copy serves when the folder has gone, as it does offline for
+  // a server.
+  const bool in_place = mirror_.is_folder() && is_file(job.source);
+  if (!in_place && !is_file(job.destination)) {
+    const std::string error = transfer({job})[0];
+    if (mirror_.is_folder() && !is_folder(mirror_.base))
+      throw Error(fmt::format("The mirror {} {}.", mirror_.base, folder_problem(mirror_.base)));
+    if (contains(error, not_there)) {
+      throw Error(fmt::format(
+          "There is no {} {}: {}\nFix: check {}, and the release. That is the label in a "
+          "manifest's name, as in 12.9.1 or cudnn=9.14.0, not a package's own version.",
+          product, label, error, input_name(context_, "MIRROR")));
+    }
+    if (!error.empty()) throw Error(error);
+  }
+  if (!in_place) require_guarded(job.destination);
+  try {
+    const std::string text = read_json_text(in_place ? job.source : job.destination);
+    Archives archives = parse_manifest(text, job.source);
+    if (in_place && read_file(job.destination, text.size() + 1) != text)
+      write_guarded_file(job.destination, text);
+    for (Archive& archive : archives) {
+      archive.product = product;
+      archive.release = label;
+    }
+    return archives;
+  } catch (const Error&) {
+    remove_tree(job.destination);
+    throw;
+  }
+}
+
+void Downloader::announce(const std::vector<Job>& jobs) const {
+  if (jobs.empty() || quiet_) return;
+  std::uint64_t size = 0;
+  std::map<std::string, Strings> by_license;
+  for (const Job& job : jobs) {
+    size += job.archive->size.value_or(0);
+    add_unique(by_license[job.archive->license], job.archive->package);
+  }
+  std::string text = fmt::format("Fetching {} archive{} ({}) from {}\n", jobs.size(),
+                                 jobs.size() == 1 ? "" : "s", size_text(size), mirror_.base);
+  for (const auto& [license, packages] : by_license) {
+    text += fmt::format("  Licence{}: {}; its text is each archive's LICENSE file\n",
+                        license.empty() ? "" : " \"" + license + '"', enumerate(packages));
+  }
+  std::fputs(text.c_str(), stderr);
+}
+
+Strings Downloader::unpack(const Archives& archives, bool repair) {
+  std::vector<Job> jobs;
+  Strings planned;
+  for (const Archive& archive : archives) {
+    if (repair) cache_.drop_if_damaged(archive);
+    if (cache_.holds(archive) || has(planned, archive.sha256)) continue;
+    planned.push_back(archive.sha256);
+    jobs.push_back({mirror_.location(archive.product, archive.relative_path),
+                    cache_.archive_folder(archive), &archive});
+  }
+  std::stable_sort(jobs.begin(), jobs.end(), [](const Job& left, const Job& right) {
+    return left.archive->size > right.archive->size;
+  });
+  announce(jobs);
+
+  const Strings errors = transfer(jobs);
+  Strings failures;
+  for (size_t index = 0; index < jobs.size(); ++index) {
+    if (errors[index].empty()) {
+      cache_.count_files(*jobs[index].archive);
+      continue;
+    }
+    failures.push_back(errors[index]);
+    // NVIDIA has regenerated a manifest in place, so our copy may be what is wrong.
+    remove_tree(
+        manifest_job(jobs[index].archive->product, jobs[index].archive->release).destination);
+  }
+  if (!failures.empty()) throw Error(join(failures, "\n"));
+
+  Strings roots;
+  for (const Archive& archive : archives) roots.push_back(cache_.use(archive));
+  return roots;
+}
+
+}  // namespace cudaredist

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "fetch/cache.h"
+#include "fetch/mirror.h"
+
+namespace cudaredist {
+
+/// In the error for a file that the mirror does not have.
+inline constexpr const char* not_there = "is not there";
+
+/// "12 MB"
+std::string size_text(std::uint64_t bytes);
+
+/// The CMake that downloads and unpacks for us. Throws if there is none.
+std::string cmake_program(const Context& context);
+
+/// Brings manifests and archives from the mirror into the cache, by way of transfer.cmake.
+class Downloader {
+ public:
+  explicit Downloader(Context& context);
+
+  /// Throws if the mirror has none, or a broken one.
+  Archives manifest(const std::string& product, const std::string& label);
+  /// Gets several anew, side by side. Returns the labels that the mirror has.
+  Strings gather_manifests(const std::string& product, const Strings& labels);
+  /// The root of each unpacked archive. With `repair`, damaged entries are fetched again.
+  Strings unpack(const Archives& archives, bool repair);
+
+  const Mirror& mirror() const { return mirror_; }
+
+ private:
+  struct Job {
+    std::string source;
+    std::string destination;
+    /// Null for a manifest.
+    const Archive* archive;
+  };
+  /// The error of each job; empty for one that succeeded.
+  Strings transfer(const std::vector<Job>& jobs);
+  Job manifest_job(const std::string& product, const std::string& label) const;
+  void announce(const std::vector<Job>& jobs) const;
+
+  Context& context_;
+  Cache cache_;
+  Mirror mirror_;
+  bool quiet_;
+};
+
+}  // namespace cudaredist

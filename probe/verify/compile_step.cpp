@@ -1,0 +1,125 @@
+// Judges a compile by the headers that the compiler says it has read.
+
+#include "base/files.h"
+#include "catalog/headers.h"
+#include "check/architectures.h"
+#include "select/advice.h"
+#include "verify/command_line.h"
+#include "verify/foreign.h"
+#include "verify/step.h"
+
+namespace cudaredist {
+namespace {
+
+class CompileStep : public Step {
+ public:
+  using Step::Step;
+
+  void review(RelayResult& result) override {
+    const Strings named = option_values(words(), "-MF");
+    const std::string rules = named.empty() ? "" : read_file(named.back(), size_t{64} << 20);
+    // MSVC prints each header after a translated "Note: including file:", and Ninja reads that.
+    std::string note;
+    for (const std::string& line : named.empty() ? split(result.output, "\n") : Strings()) {
+      const size_t drive = std::min(line.find(":\\"), line.find(":/"));
+      if (drive == std::string::npos || drive < 3 || line[drive - 2] != ' ') continue;
+      if (note_header(clean_path(line.substr(drive - 1)))) note = line.substr(0, drive - 1);
+    }
+    for (const std::string& path : parse_dependency_file(rules))
+      note_header(host_is_windows ? clean_path(path) : path);
+    if (!uses_toolkit_ || result.status != 0) return;
+
+    // A relative path has none of the characters that a build tool could misread.
+    const std::string stamp = join_path(build().folder, toolkit_stamp_name);
+    if (!rules.empty())
+      write_file(named.back(),
+                 with_prerequisite(
+                     rules, host_is_windows ? stamp : relative_path(current_folder(), stamp)));
+    if (!note.empty()) result.output += note + stamp + "\r\n";
+  }
+
+  Findings judge() override {
+    if (!uses_toolkit_) return {};
+    const BuildRecord& record = build().record;
+    if (const Version now = runtime_version_in(record.runtime_dir);
+        now.known() && now != record.cuda) {
+      return {{"toolkit-changed", Severity::Error,
+               fmt::format(
+                   "The toolkit in {} is now CUDA {}, but this build was configured with CUDA {}.",
+                   record.roots[0], now.text(), record.cuda.text()),
+               Fix::command({"cmake", record.binary_dir})}};
+    }
+    const Findings findings = judge_strangers();
+    // nvcc takes ptxas from the toolkit, but Clang takes it from wherever it has found one.
+    return findings.empty() && by_clang_ ? judge_device_code(build(), output()) : findings;
+  }
+
+  Findings explain(const std::string& messages) override {
+    Findings causes = judge_strangers();
+    const std::vector<Architecture> architectures = architectures_in_flags(words());
+    if (!architectures.empty())
+      append(causes, check_architectures(build().inventory(), architectures));
+    // In any language, a header that was found has its path in a message, and one that was not has
+    // only the name that the #include gives.
+    for (const std::string& word : causes.empty() ? split(messages, " \r\n:'\"") : Strings()) {
+      const CudaHeader header = cuda_header(word);
+      if (header.component != nullptr && causes.empty())
+        causes = header.folder.empty() ? explain_header(word, *header.component)
+                                       : judge_header(build(), word, words());
+    }
+    return causes;
+  }
+
+ private:
+  /// Returns whether the file is named like one of CUDA's headers.
+  bool note_header(const std::string& path) {
+    by_clang_ = by_clang_ || ends_with(path, "/__clang_cuda_runtime_wrapper.h");
+    const CudaHeader header = cuda_header(path);
+    if (header.component == nullptr) return false;
+    uses_toolkit_ = true;
+    const BuildRecord& record = build().record;
+    const auto is_own = [&](const std::string& own) {
+      return header.folder == own || starts_with(header.folder, own + "/");
+    };
+    const bool own = any(record.own_includes, is_own);
+    // nvcc spells its folders as "bin/../include".
+    if (!own && !has(record.own_includes, real_path(header.folder))) strangers_.push_back(path);
+    return true;
+  }
+
+  Findings judge_strangers() {
+    for (const std::string& path : strangers_) {
+      if (Findings findings = judge_header(build(), path, words()); !findings.empty())
+        return findings;
+    }
+    return {};
+  }
+
+  Findings explain_header(const std::string& name, const Component& component) {
+    Inventory& inventory = build().inventory();
+    const std::string toolkit =
+        fmt::format("CUDA {} in {}", inventory.version().text(), inventory.toolkit().main->root);
+    if (const Components missing = inventory.missing({&component}); !missing.empty())
+      return {{"component-missing", Severity::Error, fmt::format("{} has no {}.", toolkit, name),
+               install_advice(inventory, missing)}};
+    if (!is_file(join_path(inventory.find(component)->include_dir, name))) return {};
+    return {{"component-missing", Severity::Error,
+             fmt::format("{} has {}, but this target does not look there.", toolkit, name),
+             fmt::format("link the target to CUDARedist::{}", component.package().is_product()
+                                                                  ? component.name
+                                                                  : "toolkit or CUDA::toolkit")}};
+  }
+
+  bool uses_toolkit_ = false;
+  bool by_clang_ = false;
+  /// Headers with CUDA's names from outside the toolkit.
+  Strings strangers_;
+};
+
+}  // namespace
+
+std::unique_ptr<Step> compile_step(Build& build, Strings words) {
+  return std::make_unique<CompileStep>(build, std::move(words));
+}
+
+}  // namespace cudaredist
