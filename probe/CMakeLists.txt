@@ -164,6 +164,7 @@ add_library(
   fetch/manifest.cpp
   fetch/mirror.cpp
   fetch/plan.cpp
+  fetch/progress.cpp
   command/diagnosis.cpp
   command/doctor_checks.cpp
   command/gpus.cpp

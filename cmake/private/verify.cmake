@@ -59,11 +59,14 @@ function(_cudaredist_verify_build)
     set_property(GLOBAL PROPERTY ${property} "${word} ${step} -- ${global}")
   endforeach()
 
-  # A bare nvcc in a custom command must be the toolkit's.
+  # A bare nvcc in a custom command must be the toolkit's. The assignment is in a file, since the
+  # Ninja generator drops a target such as "install" if its command has a dollar sign.
   if(NOT CMAKE_HOST_WIN32)
-    _cudaredist_rule_word(word custom "${CMAKE_BINARY_DIR}/_cudaredist/tools")
+    string(REPLACE "'" "'\\''" tools "${CMAKE_BINARY_DIR}/_cudaredist/tools")
+    file(WRITE "${CMAKE_BINARY_DIR}/_cudaredist/tools.sh" "export PATH='${tools}':\"$PATH\"\n")
+    _cudaredist_rule_word(word custom "${CMAKE_BINARY_DIR}/_cudaredist/tools.sh")
     get_property(global GLOBAL PROPERTY RULE_LAUNCH_CUSTOM)
-    set_property(GLOBAL PROPERTY RULE_LAUNCH_CUSTOM "export PATH=${word}:\"$$PATH\" && ${global}")
+    set_property(GLOBAL PROPERTY RULE_LAUNCH_CUSTOM ". ${word} && ${global}")
   endif()
 endfunction()
 

@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "base/text.h"
+#include <functional>
 
 namespace cudaredist {
 
@@ -41,9 +42,10 @@ struct ProcessResult {
 /// Runs `commands` side by side and captures their output. A command's first word is a full path.
 std::vector<ProcessResult> run_captured(const std::vector<Strings>& commands,
                                         const Strings& environment, int seconds);
-/// Runs `command` on our own streams and returns its exit status.
-int run_attached(const Strings& command, const Strings& environment);
-/// Like run_attached, but where the host allows it the command takes over this process.
+/// Runs `command` on our own streams, and calls `tick` a few times a second until it ends. If this
+/// process is ended, so are the command and its children.
+int run_supervised(const Strings& command, const Strings& environment, const std::function<void()>& tick);
+/// Runs `command` in place of this process, or where the host cannot do that, as its child.
 int hand_over_to(const Strings& command, const Strings& environment);
 
 /// How a relayed command ended, and what it printed.
@@ -62,6 +64,9 @@ struct RelayResult {
 RelayResult run_relayed(const Strings& command, bool hold_output);
 /// Ends this process in the way that the command ended.
 [[noreturn]] void exit_like(const RelayResult& result);
+
+/// Runs `work` while no other process does so for the same folder.
+void with_folder_locked(const std::string& folder, const std::function<void()>& work);
 
 void set_process_variable(const std::string& name, const std::string& value);
 Strings process_environment();

@@ -24,6 +24,9 @@
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): macOS does not declare it.
 #include <termios.h>
+#include <dirent.h>
+#include <sys/file.h>
+#include <memory>
 
 namespace cudaredist {
 namespace {
@@ -213,12 +216,38 @@ std::vector<ProcessResult> run_captured(const std::vector<Strings>& commands,
   return results;
 }
 
-int run_attached(const Strings& command, const Strings& environment) {
+int run_supervised(const Strings& command, const Strings& environment, const std::function<void()>& tick) {
+  posix_spawnattr_t grouped;
+  posix_spawnattr_init(&grouped);
+  posix_spawnattr_setflags(&grouped, POSIX_SPAWN_SETPGROUP);
+  // A guard leads the command's process group, and kills it when our end of the pipe closes. That
+  // happens however this process ends.
+  const Channel lifeline = open_channel(false);
+  posix_spawn_file_actions_t streams;
+  posix_spawn_file_actions_init(&streams);
+  posix_spawn_file_actions_adddup2(&streams, lifeline[0], STDIN_FILENO);
+  pid_t guard = 0;
   pid_t child = 0;
-  const int error = posix_spawn(&child, command[0].c_str(), nullptr, nullptr,
-                                c_strings(command).data(), c_strings(environment).data());
+  int error = posix_spawn(&guard, "/bin/sh", &streams, &grouped, c_strings({"sh", "-c", "read -r line; kill -s KILL 0"}).data(), environ);
+  posix_spawnattr_setpgroup(&grouped, guard);
+  if (error == 0) error = posix_spawn(&child, command[0].c_str(), nullptr, &grouped, c_strings(command).data(), c_strings(environment).data());
+  posix_spawn_file_actions_destroy(&streams);
+  posix_spawnattr_destroy(&grouped);
+  int status = 0;
+  for (int round = 1; error == 0 && waitpid(child, &status, WNOHANG) == 0; ++round) {
+    poll(nullptr, 0, 5);
+    if (round % 50 == 0) tick();
+  }
+  for (const int end : lifeline) close(end);
+  if (guard != 0) wait_for(guard);
   if (error != 0) fail_to_start(command[0], error);
-  return exit_status(wait_for(child));
+  return exit_status(status);
+}
+
+void with_folder_locked(const std::string& folder, const std::function<void()>& work) {
+  const std::unique_ptr<DIR, int (*)(DIR*)> opened(opendir(folder.c_str()), closedir);
+  if (opened) flock(dirfd(opened.get()), LOCK_EX);
+  work();
 }
 
 int hand_over_to(const Strings& command, const Strings& environment) {

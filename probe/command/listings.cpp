@@ -1,7 +1,7 @@
 #include "command/listings.h"
 
 #include "base/table.h"
-#include "fetch/downloader.h"
+#include "fetch/progress.h"
 
 namespace cudaredist {
 namespace {

@@ -11,6 +11,7 @@ void try_build(const View& view, const Components& components, const std::string
   const Context& context = view.inventory.context();
   const std::string work = make_scratch_folder(context);
   constexpr std::string_view kernel = R"(#include <cuda_fp16.h>
+#include <chrono>
 #include <memory>
 #include <string>
 #include <type_traits>
@@ -58,6 +59,7 @@ int main() { halve<<<1, 1>>>(nullptr); }
   });
   std::string cause = result.timed_out ? "nvcc did not finish" : "nvcc said nothing";
   if (!lines.empty()) cause = telling != lines.end() ? *telling : lines[0];
+  if (contains(cause, "/c++/")) cause += " That header is part of the host compiler's libstdc++, which is too new for this nvcc.";
   const bool explained = count_of(diagnosis.findings, Severity::Error) > 0;
   diagnosis.findings.push_back(
       {"build-failed", Severity::Error, "A small kernel did not build: " + cause,

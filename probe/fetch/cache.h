@@ -22,9 +22,9 @@ class Cache {
   const std::string& folder() const { return folder_; }
   std::string archive_folder(const Archive& archive) const;
   bool holds(const Archive& archive) const;
-  /// Records how many files a new entry has.
-  void count_files(const Archive& archive) const;
-  /// Removes the entry if some of those have gone, as a cleaner of old files leaves it.
+  /// Records the files that a new entry has.
+  void record_files(const Archive& archive) const;
+  /// Removes the entry if some of those have gone or changed, as a cleaner or a CI cache leaves them.
   void drop_if_damaged(const Archive& archive) const;
   /// The unpacked archive's own top folder. Marks it as used.
   std::string use(const Archive& archive) const;

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "transfer_script.h"
+#include "fetch/progress.h"
 
 namespace cudaredist {
 
@@ -17,13 +18,6 @@ std::string cmake_word(std::string text) {
 
 }  // namespace
 
-std::string size_text(std::uint64_t bytes) {
-  constexpr std::uint64_t kilo = 1000;
-  if (bytes >= kilo * kilo * kilo)
-    return fmt::format("{}.{} GB", bytes / (kilo * kilo * kilo), bytes / (100 * kilo * kilo) % 10);
-  if (bytes >= kilo * kilo) return fmt::format("{} MB", (bytes + kilo * kilo / 2) / (kilo * kilo));
-  return fmt::format("{} kB", (bytes + kilo - 1) / kilo);
-}
 
 std::string cmake_program(const Context& context) {
   std::string cmake = context.inputs.cmake_command;
@@ -70,7 +64,14 @@ Strings Downloader::transfer(const std::vector<Job>& jobs) {
   try {
     write_file(work + "/plan.cmake", plan);
     write_file(work + "/transfer.cmake", transfer_script);
-    run_attached({cmake, "-P", work + "/transfer.cmake"}, environment.assignments());
+    std::vector<Progress::Transfer> transfers;
+    for (size_t index = 0; index < jobs.size() && !quiet_; ++index) {
+      const Job& job = jobs[index];
+      transfers.push_back({fmt::format("{}/{}", work, index), job.destination, job.archive != nullptr ? job.archive->size.value_or(0) : 0});
+    }
+    Progress progress(transfers);
+    run_supervised({cmake, "-P", work + "/transfer.cmake"}, environment.assignments(), [&progress] { progress.show(); });
+    progress.clear();
   } catch (const Error&) {
     remove_tree(work);
     throw;
@@ -118,6 +119,26 @@ Strings Downloader::gather_manifests(const std::string& product, const Strings& 
     if (!error.empty() && !missing) throw Error(error);
   }
   return present;
+}
+
+std::string Downloader::first_offered(const std::string& product, const Strings& labels) {
+  const std::string answer = manifest_job(product, "choice-" + fingerprint(join(labels, " "))).destination;
+  const auto first = [&](std::string Job::*file) {
+    const auto found = std::find_if(labels.begin(), labels.end(), [&](const std::string& label) { return is_file(manifest_job(product, label).*file); });
+    return found == labels.end() ? std::string() : *found;
+  };
+  std::string label = mirror_.is_folder() ? first(&Job::source) : std::string(unquote(read_file(answer)));
+  if (has(labels, label)) return label;
+  try {
+    const Strings present = mirror_.is_folder() ? Strings() : gather_manifests(product, labels);
+    if (!present.empty()) write_guarded_file(answer, fmt::format("\"{}\"\n", present[0]));
+    label = present.empty() ? first(&Job::destination) : present[0];
+  } catch (const Error&) {
+    // Offline, a manifest that was fetched under its whole label still serves.
+    label = first(&Job::destination);
+    if (label.empty()) throw;
+  }
+  return label.empty() ? labels.back() : label;
 }
 
 Archives Downloader::manifest(const std::string& product, const std::string& label) {
@@ -190,7 +211,7 @@ Strings Downloader::unpack(const Archives& archives, bool repair) {
   Strings failures;
   for (size_t index = 0; index < jobs.size(); ++index) {
     if (errors[index].empty()) {
-      cache_.count_files(*jobs[index].archive);
+      cache_.record_files(*jobs[index].archive);
       continue;
     }
     failures.push_back(errors[index]);

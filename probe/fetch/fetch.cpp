@@ -19,6 +19,15 @@ class Planner {
   /// What the manifests have answered since.
   const Lock& learned() const { return learned_; }
 
+  /// The first of `labels` that the lock file has, else that the mirror has.
+  std::string label_among(const std::string& product, const Strings& labels) {
+    for (const std::string& label : labels) {
+      const auto is_it = [&](const Archive& archive) { return archive.product == product && archive.release == label; };
+      if (labels.size() == 1 || any(locked_.archives, is_it)) return label;
+    }
+    return downloader_.first_offered(product, labels);
+  }
+
   const Archives& manifest(const std::string& product, const std::string& label) {
     if (manifests_.count(product) == 0) manifests_[product] = downloader_.manifest(product, label);
     return manifests_[product];
@@ -78,9 +87,14 @@ const Platform& platform_to_fetch(const Context& context, Planner& planner,
 }
 
 void extend_lock_file(const std::string& path, const Lock& learned) {
-  // Read again, as another build may have added to it during the download.
-  Lock lock = read_lock_file(path);
-  if (lock.add(learned)) write_file(is_file(path) ? real_path(path) : path, lock_file_text(lock));
+  if (learned.archives.empty() && learned.absent.empty()) return;
+  const std::string file = is_file(path) ? real_path(path) : path;
+  make_folders(parent_path(file));
+  with_folder_locked(parent_path(file), [&] {
+    // It is read again, as another build may have added to it during the download.
+    Lock lock = read_lock_file(file);
+    if (lock.add(learned)) write_file(file, lock_file_text(lock));
+  });
 }
 
 Strings unpack_or_explain(Downloader& downloader, const Archives& archives, const Lock& locked,
@@ -106,17 +120,19 @@ Strings unpack_or_explain(Downloader& downloader, const Archives& archives, cons
 
 Strings fetch_toolkit(Context& context, const std::string& order, const Request& request,
                       bool repair) {
-  const FetchOrder parsed = FetchOrder::parse(order);
+  FetchOrder parsed = FetchOrder::parse(order);
   const std::string lock_file =
       context.paths.local(context.options.lock_file, input_name(context, "LOCK_FILE"));
   Downloader downloader(context);
   Planner planner(downloader, lock_file.empty() ? Lock() : read_lock_file(lock_file));
-  const std::string cuda_label = parsed.cuda_label(planner.locked().archives);
+  const std::string cuda_label = planner.label_among("cuda", parsed.cuda_labels());
   const Version cuda = Version::parse(cuda_label);
   if (!request.range.accepts(cuda)) {
     throw Error(fmt::format("CUDARedist_FETCH names CUDA {}, but its {}.\nFix: fetch {}",
                             cuda_label, request.range.refusal(), request.range.wanted()));
   }
+
+  for (auto& [product, label] : parsed.products) label = planner.label_among(product, product_labels(product, label, cuda));
 
   Components required = parsed.components;
   append(required, request.required);
@@ -131,6 +147,7 @@ Strings fetch_toolkit(Context& context, const std::string& order, const Request&
 
   Archives archives;
   Strings unlisted;
+ Fix elsewhere = "fetch another release; cudaredist matrix shows which have what.";
   for (const PackageRequest& wanted : packages_for(required, optional, cuda, host, target)) {
     const std::string product = wanted.package->redist_product();
     const auto is_in_it = [&](const Component* component) {
@@ -144,14 +161,13 @@ Strings fetch_toolkit(Context& context, const std::string& order, const Request&
     if (const std::optional<Archive> archive = planner.pick(wanted, label, cuda)) {
       archives.push_back(*archive);
     } else if (!wanted.optional) {
+ if (product != "cuda") elsewhere = fmt::format("name another of the releases in {}", downloader.mirror().location(product, ""));
       unlisted.push_back(
           fmt::format("{} {} lists {}.", product, label,
                       why_not_listed(planner.manifest(product, label), wanted, cuda)));
     }
   }
-  if (!unlisted.empty())
-    throw Error(join(unlisted, "\n") +
-                "\nFix: fetch another release; cudaredist matrix shows which have what.");
+  if (!unlisted.empty()) throw Error(join(unlisted, "\n"), elsewhere);
 
   Strings roots = unpack_or_explain(downloader, archives, planner.locked(), repair);
   if (!lock_file.empty()) extend_lock_file(lock_file, planner.learned());

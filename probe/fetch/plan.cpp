@@ -64,6 +64,8 @@ std::string PackageRequest::name() const {
 }
 
 FetchOrder FetchOrder::parse(std::string_view typed) {
+  if (typed.find_first_of("<>") != std::string_view::npos || contains(typed, "..."))
+    throw UsageError(fmt::format("'{}' is a range, but a download needs one release, such as 13.0 or 13.0.2.", typed));
   FetchOrder order;
   Strings names;
   for (const std::string& entry : split(unquote(typed), ";, ")) {
@@ -100,24 +102,32 @@ FetchOrder FetchOrder::parse(std::string_view typed) {
   return order;
 }
 
-std::string FetchOrder::cuda_label(const Archives& locked) const {
-  if (cuda.parts.size() > 2) return cuda.text();
-  const auto matches = [this](std::string_view label) {
-    return Version::parse(label).first(cuda.parts.size()) == cuda;
-  };
+Strings FetchOrder::cuda_labels() const {
+  if (cuda.parts.size() > 2) return {cuda.text()};
   Version newest;
-  for (const Archive& archive : locked) {
-    if (archive.product == "cuda" && matches(archive.release))
-      newest = std::max(newest, Version::parse(archive.release));
-  }
-  if (newest.known()) return newest.text();
   for (const Release& release : all_releases()) {
-    if (matches(release.newest)) newest = Version::parse(release.newest);
+    if (cuda.agrees_with(release.version())) newest = Version::parse(release.newest);
   }
-  if (newest.known()) return newest.text();
-  throw UsageError(
-      fmt::format("No patch of CUDA {0} is known here. Name the whole release, such as {1}.0.",
-                  cuda.text(), cuda.parts.size() == 1 ? cuda.text() + ".0" : cuda.text()));
+  if (!newest.known()) newest = {{cuda.part(0), cuda.part(1), 0}};
+  Strings labels;
+  for (const Release& release : all_releases()) {
+    if (cuda.agrees_with(release.version()) && release.version() < newest.release()) labels.emplace(labels.begin(), release.newest);
+  }
+  for (int patch = 0; patch <= newest.part(2) + unknown_patches; ++patch)
+    labels.insert(labels.begin(), fmt::format("{}.{}", newest.release().text(), patch));
+  return labels;
+}
+
+Strings product_labels(const std::string& product, const std::string& label, const Version& cuda) {
+  Strings labels;
+  if (product == known().nccl->package().redist_product() && !contains(label, "-cuda")) {
+    // NCCL has a manifest for each CUDA release that it is built with. Any of this major serves.
+    constexpr int last_minor = 9;
+    for (int minor = cuda.part(1); minor >= 0; --minor) labels.push_back(fmt::format("{}-cuda{}.{}", label, cuda.major_part(), minor));
+    for (int minor = cuda.part(1) + 1; minor <= last_minor; ++minor) labels.push_back(fmt::format("{}-cuda{}.{}", label, cuda.major_part(), minor));
+  }
+  labels.push_back(label);
+  return labels;
 }
 
 std::vector<PackageRequest> packages_for(Components required, const Components& optional,

@@ -19,10 +19,15 @@ struct FetchOrder {
   Components components;
 
   static FetchOrder parse(std::string_view typed);
-  /// The label of the toolkit's manifest. For "12.9" it is the patch in `locked`, else the newest
-  /// known.
-  std::string cuda_label(const Archives& locked) const;
+  /// The labels that the toolkit's manifest can have, the newest first.
+  Strings cuda_labels() const;
 };
+
+/// How many patches beyond the catalog's newest a mirror is asked for.
+inline constexpr int unknown_patches = 2;
+
+/// The labels that a product's manifest can have for this toolkit, the best first.
+Strings product_labels(const std::string& product, const std::string& label, const Version& cuda);
 
 /// One package to download.
 struct PackageRequest {
