@@ -10,9 +10,10 @@ add_executable(
   unit/made_up.cpp
   unit/manifest_test.cpp
   unit/property_test.cpp
+  unit/readers_test.cpp
   unit/reference_test.cpp
 )
-target_link_libraries(unit_tests PRIVATE cudaredist_core cudaredist_Catch2)
+target_link_libraries(unit_tests PRIVATE cudaredist_command cudaredist_Catch2)
 target_compile_definitions(unit_tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 set_source_files_properties(unit/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 get_target_property(downloaded cudaredist_Catch2 CUDAREDIST_SOURCE)
@@ -54,11 +55,11 @@ if(CUDAREDIST_BUILD_FUZZERS)
   foreach(
     parser
     IN
-    ITEMS elf pe version macros manifest lock_file survey
+    ITEMS elf pe version macros manifest lock_file request dependencies response sections
   )
     add_executable(fuzz_${parser} fuzz/fuzz.cpp)
     target_compile_definitions(fuzz_${parser} PRIVATE PARSER="${parser}")
-    target_link_libraries(fuzz_${parser} PRIVATE cudaredist_core)
+    target_link_libraries(fuzz_${parser} PRIVATE cudaredist_full)
     target_link_options(fuzz_${parser} PRIVATE -fsanitize=fuzzer)
   endforeach()
 endif()

@@ -14,7 +14,7 @@ function(_cudaredist_ask action)
 
   # A project may make the same call in every directory.
   string(SHA1 key "${request}$ENV{CUDARedist_ROOT}$ENV{CUDAToolkit_ROOT}$ENV{CUDARedist_FETCH}")
-  get_property(answer GLOBAL PROPERTY _cudaredist_answer_${key})
+  _cudaredist_get(answer GLOBAL PROPERTY _cudaredist_answer_${key})
   set(repeated TRUE)
   if("${answer}" STREQUAL "")
     set(repeated FALSE)
@@ -82,7 +82,7 @@ function(_cudaredist_run_probe request)
 
   if(problem STREQUAL "")
     include("${module_dir}/private/version.cmake")
-    get_property(continues GLOBAL PROPERTY _cudaredist_asked)
+    _cudaredist_get(continues GLOBAL PROPERTY _cudaredist_asked)
     set_property(GLOBAL PROPERTY _cudaredist_asked TRUE)
     string(ASCII 30 end)
     file(

@@ -1,7 +1,7 @@
 # The end of the configure, when the compilers, the flags and the targets are final.
 
 function(_cudaredist_finish_later)
-  get_property(arranged GLOBAL PROPERTY _cudaredist_finishing)
+  _cudaredist_get(arranged GLOBAL PROPERTY _cudaredist_finishing)
   if(NOT arranged AND NOT CMAKE_SCRIPT_MODE_FILE)
     set_property(GLOBAL PROPERTY _cudaredist_finishing TRUE)
     # Twice, so that it comes after the calls that the project has deferred.
@@ -16,8 +16,8 @@ endfunction()
 
 function(_cudaredist_finish)
   _cudaredist_visit_targets()
-  get_property(recheck GLOBAL PROPERTY _cudaredist_recheck)
-  get_property(last_inputs GLOBAL PROPERTY _cudaredist_last_inputs)
+  _cudaredist_get(recheck GLOBAL PROPERTY _cudaredist_recheck)
+  _cudaredist_get(last_inputs GLOBAL PROPERTY _cudaredist_last_inputs)
   _cudaredist_describe_project()
   if(recheck OR names OR NOT _cudaredist_inputs STREQUAL last_inputs)
     _cudaredist_ask(finish names)
@@ -25,11 +25,11 @@ function(_cudaredist_finish)
     _cudaredist_steer_globally()
   endif()
 
-  get_property(launcher GLOBAL PROPERTY _cudaredist_launcher)
+  _cudaredist_get(launcher GLOBAL PROPERTY _cudaredist_launcher)
   if(NOT launcher)
     return()
   endif()
-  get_property(files GLOBAL PROPERTY _cudaredist_watched_files)
+  _cudaredist_get(files GLOBAL PROPERTY _cudaredist_watched_files)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
   _cudaredist_verify_build()
   if(NOT CMAKE_SKIP_INSTALL_RULES AND NOT WIN32)

@@ -1,5 +1,5 @@
 # The body of cudaredist_install_runtime(), whose arguments are in arg_*.
-get_property(launcher GLOBAL PROPERTY _cudaredist_launcher)
+_cudaredist_get(launcher GLOBAL PROPERTY _cudaredist_launcher)
 if(NOT launcher)
   message(
     FATAL_ERROR
@@ -40,7 +40,7 @@ endforeach()
 
 set(state "${CMAKE_BINARY_DIR}/_cudaredist")
 string(SHA1 listing "${arg_TARGETS}")
-get_property(multiple GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+_cudaredist_get(multiple GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
 if(multiple)
   file(GENERATE OUTPUT "${state}/${listing}-$<CONFIG>" CONTENT "${files}")
   string(APPEND listing "-\${CMAKE_INSTALL_CONFIG_NAME}")

@@ -12,6 +12,13 @@ include("${CMAKE_CURRENT_LIST_DIR}/targets.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/finish.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/verify.cmake")
 
+# Like get_property(), which unsets its variable for a property that is not set. A cache entry of
+# the project's with that name would then show through.
+function(_cudaredist_get out)
+  get_property(_cudaredist_value ${ARGN})
+  set(${out} "${_cudaredist_value}" PARENT_SCOPE)
+endfunction()
+
 # _cudaredist_include(<name>) reads one of this folder's files, under this file's policies.
 function(_cudaredist_include name)
   include("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${name}.cmake")

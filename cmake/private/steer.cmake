@@ -7,7 +7,7 @@ macro(_cudaredist_steer)
     _cudaredist_steer_globally()
   endif()
   if(DEFINED _cudaredist_launcher)
-    get_property(earlier GLOBAL PROPERTY _cudaredist_steered_to)
+    _cudaredist_get(earlier GLOBAL PROPERTY _cudaredist_steered_to)
     set_property(
       GLOBAL
       APPEND
@@ -18,11 +18,12 @@ macro(_cudaredist_steer)
     _cudaredist_put_first(CMAKE_SYSTEM_IGNORE_PATH "${_cudaredist_ignored_folders}" "${earlier}")
     # CMake gives no RPATH to these, so a stub that a finder returns is not loaded at run time.
     _cudaredist_put_first(CMAKE_PLATFORM_IMPLICIT_LINK_DIRECTORIES "${_cudaredist_stub_folders}" "")
-    _cudaredist_put_first(CMAKE_TRY_COMPILE_PLATFORM_VARIABLES "CMAKE_PROJECT_CMAKE_TRY_COMPILE_INCLUDE" "")
+    _cudaredist_put_first(CMAKE_TRY_COMPILE_PLATFORM_VARIABLES "CMAKE_PROJECT_CMAKE_TRY_COMPILE_INCLUDE;CMAKE_FORCE_DEPFILES" "")
     cmake_path(REPLACE_FILENAME CMAKE_CURRENT_FUNCTION_LIST_DIR shims OUTPUT_VARIABLE shims)
     _cudaredist_put_first(CMAKE_MODULE_PATH "${shims}" "")
-    set(
-      CMAKE_PROJECT_CMAKE_TRY_COMPILE_INCLUDE
+    # Without this, a try_compile() would not list the headers that it has read.
+ set(CMAKE_FORCE_DEPFILES TRUE PARENT_SCOPE)
+ set(CMAKE_PROJECT_CMAKE_TRY_COMPILE_INCLUDE
       "${CMAKE_BINARY_DIR}/_cudaredist/try_compile.cmake"
       PARENT_SCOPE
     )
@@ -86,7 +87,7 @@ endfunction()
 
 # Sets a cache entry, unless the user or the project has set it.
 function(_cudaredist_suggest name value)
-  get_property(help CACHE ${name} PROPERTY HELPSTRING)
+  _cudaredist_get(help CACHE ${name} PROPERTY HELPSTRING)
   if(NOT value STREQUAL "" AND (help STREQUAL "Set by CUDARedist" OR NOT ${name}))
     set(${name} "${value}" CACHE PATH "Set by CUDARedist" FORCE)
   elseif(help STREQUAL "Set by CUDARedist")

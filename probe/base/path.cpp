@@ -69,12 +69,21 @@ std::string uncarriable_part(std::string_view path) {
 }
 
 std::string relative_path(std::string_view from, std::string_view to) {
-  const Strings start = split(from, "/");
-  const Strings end = split(to, "/");
+  const Strings start = split(normal_path(from), "/");
+  const Strings end = split(normal_path(to), "/");
   const auto [up, down] = std::mismatch(start.begin(), start.end(), end.begin(), end.end());
   Strings steps(static_cast<size_t>(start.end() - up), "..");
   steps.insert(steps.end(), down, end.end());
   return join(steps, "/");
+}
+
+std::string normal_path(std::string_view path) {
+  Strings steps;
+  for (const std::string& step : split(path, "/")) {
+    if (step == ".." && !steps.empty()) steps.pop_back();
+    if (step != ".." && step != ".") steps.push_back(step);
+  }
+  return (starts_with(path, "/") ? "/" : "") + join(steps, "/");
 }
 
 }  // namespace cudaredist

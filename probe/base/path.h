@@ -21,6 +21,8 @@ std::string join_path(std::string_view folder, std::string_view name);
 std::string parent_path(std::string_view path, int levels = 1);
 std::string file_name(std::string_view path);
 bool is_absolute(std::string_view path);
+/// An absolute path without "." and "..", by its spelling alone.
+std::string normal_path(std::string_view path);
 /// The way from the folder `from` to `to`, such as "../lib". Both are absolute.
 std::string relative_path(std::string_view from, std::string_view to);
 bool is_inside(std::string_view path, std::string_view folder);

@@ -90,14 +90,15 @@ Findings Wheel::check_requirements(const Loader::Object& object,
     return library.component->kind == Component::Kind::Shared &&
            !is_inside(library.path, folder_) && !library.opened;
   };
-  const auto leads_to_nvidia = [this](const std::string& entry) {
-    return starts_with(relative_path(folder_, entry), "nvidia/");
+  const auto leads_to_nvidia = [&](const std::string& entry) {
+    const std::string folder = replace_all(replace_all(entry, "${ORIGIN}", "$ORIGIN"), "$ORIGIN", parent_path(object.path));
+    return starts_with(relative_path(folder_, folder), "nvidia/");
   };
   // PyTorch brings NVIDIA's wheels, and has loaded their libraries before an extension is imported.
   for (const LoadedLibrary& library :
        has(requirements_, "torch") ? std::vector<LoadedLibrary>() : loaded) {
     if (!is_outside(library) || !has(object.binary.needed, library.name)) continue;
-    if (!any(object.binary.search_folders(parent_path(object.path)), leads_to_nvidia)) {
+    if (!any(object.binary.rpath_entries(), leads_to_nvidia)) {
       findings.push_back({"binary-library-missing", Severity::Error,
                           fmt::format("It needs {}, which is not in the wheel, and its RPATH does "
                                       "not lead to NVIDIA's wheels.",

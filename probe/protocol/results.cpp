@@ -114,7 +114,8 @@ Strings search_prefixes(const View& view) {
         !(product && is_shared_with_others(context, *item)))
       add_unique(prefixes, parent_path(item->include_dir));
   }
-  if (view.linked) prefixes.push_back(view.folder);
+  // On Debian, CMake looks in lib and not in lib64. The folder above the tools has both names.
+  prefixes.push_back(view.linked || host_is_windows ? view.folder : parent_path(view.tools_folder()));
   if (is_folder(view.products_folder())) prefixes.push_back(view.products_folder());
   return prefixes;
 }

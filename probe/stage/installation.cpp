@@ -4,7 +4,6 @@
 #include "base/files.h"
 #include "discover/system_libraries.h"
 #include "stage/link_needs.h"
-#include <filesystem>
 
 namespace cudaredist {
 namespace {
@@ -17,11 +16,9 @@ std::vector<const Item*> items_loaded_by(Inventory& inventory, const Binary& bin
   return with_loaded(inventory, items);
 }
 
-/// A DESTINATION can have "." and ".." in it.
-std::string normal(const std::string& path) { return clean_path(std::filesystem::path(path).lexically_normal().generic_string()); }
 
 std::string from_origin(const std::string& file, const std::string& folder) {
-  const std::string way = relative_path(parent_path(file), normal(folder));
+  const std::string way = relative_path(parent_path(file), folder);
   return way.empty() ? "$ORIGIN" : "$ORIGIN/" + way;
 }
 
@@ -149,7 +146,7 @@ class Installation {
 Strings finish_installation(Build& build, const std::string& prefix, const Strings& files) {
   const std::string destdir = Variables(process_environment()).get("DESTDIR");
   Installation installation(build, prefix);
-  for (const std::string& file : files) installation.finish(normal(file), destdir + file);
+  for (const std::string& file : files) installation.finish(normal_path(file), destdir + file);
   if (installation.requirements.empty()) return {};
   return {fmt::format(R"(At run time this package needs: "{}")",
                       join(installation.requirements, R"(", ")"))};

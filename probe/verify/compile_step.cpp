@@ -49,13 +49,13 @@ class CompileStep : public Step {
                    record.roots[0], now.text(), record.cuda.text()),
                Fix::command({"cmake", record.binary_dir})}};
     }
-    const Findings findings = judge_strangers();
+    const Findings findings = judge_headers(build(), strangers_, words());
     // nvcc takes ptxas from the toolkit, but Clang takes it from wherever it has found one.
     return findings.empty() && by_clang_ ? judge_device_code(build(), output()) : findings;
   }
 
   Findings explain(const std::string& messages) override {
-    Findings causes = judge_strangers();
+    Findings causes = judge_headers(build(), strangers_, words());
     const std::vector<Architecture> architectures = architectures_in_flags(words());
     if (!architectures.empty())
       append(causes, check_architectures(build().inventory(), architectures));
@@ -87,13 +87,7 @@ class CompileStep : public Step {
     return true;
   }
 
-  Findings judge_strangers() {
-    for (const std::string& path : strangers_) {
-      if (Findings findings = judge_header(build(), path, words()); !findings.empty())
-        return findings;
-    }
-    return {};
-  }
+  
 
   Findings explain_header(const std::string& name, const Component& component) {
     Inventory& inventory = build().inventory();

@@ -137,6 +137,17 @@ Findings judge_header(Build& build, const std::string& file, const Strings& word
   return {foreign_file(build, *component, file, found.folder, release, words)};
 }
 
+Findings judge_headers(Build& build, const Strings& files, const Strings& words) {
+  Findings first;
+  for (const std::string& file : files) {
+    Findings findings = judge_header(build, file, words);
+    if (findings.empty()) continue;
+    if (build.inventory().find(*cuda_header(file).component) == nullptr) return findings;
+    if (first.empty()) first = findings;
+  }
+  return first;
+}
+
 Findings judge_library(Build& build, const std::string& file, const Strings& words) {
   const Component* component = linked_component(file);
   const Version release =

@@ -11,6 +11,8 @@ namespace cudaredist {
 // Each takes a file that a build step has used, and the step's `words`, and gives at most one
 // finding.
 Findings judge_header(Build& build, const std::string& file, const Strings& words);
+/// Of several foreign headers, names one that the toolkit lacks, since that has led to the others.
+Findings judge_headers(Build& build, const Strings& files, const Strings& words);
 Findings judge_library(Build& build, const std::string& file, const Strings& words);
 /// By the CUDA release that the device code in an object records.
 Findings judge_device_code(Build& build, const std::string& object);

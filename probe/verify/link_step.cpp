@@ -125,9 +125,7 @@ class LinkStep : public Step {
       if (!custom || !is_inside(real_path(object), build().record.binary_dir)) continue;
       Findings findings = judge_device_code(build(), object);
       // FindCUDA keeps a list of the headers beside each object.
-      for (const std::string& header : split(read_file(object + ".depend"), "\"")) {
-        if (findings.empty()) findings = judge_header(build(), header, {});
-      }
+      if (findings.empty()) findings = judge_headers(build(), split(read_file(object + ".depend"), "\""), {});
       if (!findings.empty()) return findings;
     }
     return {};

@@ -7,7 +7,6 @@
 #include "base/macros.h"
 #include "base/path.h"
 #include "discover/inventory.h"
-#include "discover/project.h"
 #include "stage/driver_stub.h"
 #include "fetch/lock_file.h"
 #include "fetch/plan.h"
@@ -15,6 +14,10 @@
 #ifndef PARSER
 #define PARSER "elf"
 #endif
+#include "base/sections.h"
+#include "protocol/module_request.h"
+#include "verify/command_line.h"
+#include "catalog/headers.h"
 
 namespace cudaredist {
 namespace {
@@ -40,7 +43,7 @@ void fuzz_version(const std::string& text) {
   try {
     VersionRange::parse(text).accepts(version);
   } catch (const UsageError&) {
-    FetchOrder::parse(text).cuda_label({});
+    FetchOrder::parse(text).cuda_labels();
   }
 }
 
@@ -57,7 +60,22 @@ void fuzz(std::string_view parser, const std::string& input) {
     macro_number(input, "CUDART_VERSION");
     driver_symbols(input);
   }
-  if (parser == "survey") read_project("NAME=a\x1fLINK_LIBRARIES=" + input);
+  if (parser == "request") parse_module_request("module_version=" CUDAREDIST_VERSION "\x1e" + input);
+  if (parser == "dependencies") {
+    parse_dependency_file(with_prerequisite(input, "stamp"));
+    for (const std::string& path : parse_dependency_file(input)) cuda_header(path);
+  }
+  if (parser == "response") {
+    parse_response_file(input, true);
+    const Strings words = parse_response_file("cc " + input, false);
+    require(LinkCommand(words).names.size() <= input.size());
+    output_of(words);
+  }
+  if (parser == "sections") {
+    const auto read = [&input](std::uint64_t offset, size_t count) { return offset < input.size() ? input.substr(offset, count) : std::string(); };
+    parse_device_code(read);
+    parse_symbol_versions(read);
+  }
   if (parser == "manifest") check_archives(parse_manifest(input, "/cuda/redistrib_1.json"));
   if (parser == "lock_file") {
     const Lock lock = parse_lock_file(input, "lock");

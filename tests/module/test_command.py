@@ -52,7 +52,7 @@ def test_json_follows_the_schema(machine, root, line, definition, status):
         ("find --components nvc", "Did you mean 'nvcc'?"),
         ("find --platform amiga", "Unknown platform 'amiga'."),
         ("doctor --arch ampere", "'ampere' is not a GPU architecture."),
-        ("doctor --binary /etc/passwd", "is neither an ELF nor a PE file"),
+        ("doctor --binary /etc/passwd", "is neither an ELF file, a PE file nor a wheel"),
         ("run", "Give a command after '--'"),
         ("fetch cudnn=9.1.0", "names no CUDA release"),
         ("fetch latest", "names no CUDA release"),
@@ -120,7 +120,7 @@ def test_a_cross_environment_leaves_the_users_nvcc_flags_as_they_are(machine, ro
     script = f'eval "$({COMMAND} env --root {root} --platform sbsa)"; echo "$NVCC_PREPEND_FLAGS"; '
     script += script.replace(" --platform sbsa", "")
     result = machine.run("sh", "-c", script, env={"NVCC_PREPEND_FLAGS": '-DX="a  b"'})
-    assert result.stdout == '-ccbin=aarch64-linux-gnu-g++ -DX="a  b"\n-DX="a  b"\n'
+    assert result.stdout.replace("/usr/bin/", "") == '-ccbin=aarch64-linux-gnu-g++ -DX="a  b"\n-DX="a  b"\n'
 
 
 def test_a_second_environment_keeps_nothing_of_the_first(machine, root):
@@ -134,7 +134,7 @@ def test_a_second_environment_keeps_nothing_of_the_first(machine, root):
     assert any(line.startswith("CUDNN_ROOT=") for line in after(root))
     assert after(root, other) == after(other)
     assert after(root, root) == after(root)
-    assert f"CPATH={other}/include:/mine" in after(other)
+    assert {"CPATH=/mine", f"C_INCLUDE_PATH={other}/include"} <= set(after(other))
 
 
 @pytest.mark.parametrize("lib", ["lib", "lib64"])
@@ -189,18 +189,52 @@ def test_a_failed_test_build_is_an_error(machine, root):
         nvcc.read_text() + '[ "$1" = --version ] || { echo "a.cu: error: no good"; exit 1; }\n',
     )
     findings = machine.json("doctor", "--build", "--root", root, status=1)["findings"]
-    assert findings[-1] == {
-        "id": "build-failed",
-        "severity": "error",
-        "message": "A small kernel did not build: a.cu: error: no good",
-        "fix": "to see all of nvcc's output: cudaredist run -- nvcc -v FILE.cu",
-    }
+    assert findings[-1]["id"] == "build-failed"
+    assert findings[-1]["message"] == "A small kernel did not build: a.cu: error: no good"
+    assert findings[-1]["fix_parts"][-1] == {"command": ["cudaredist", "run", "--", "nvcc", "-v", "FILE.cu"]}
 
 
 def test_a_view_that_others_can_write_is_not_trusted(machine, root):
-    machine.cudaredist("env", "--root", root)
+    assert str(machine.cache) in machine.cudaredist("env", "--root", root).stdout
     next(machine.cache.glob("v1/views/*")).chmod(0o777)
-    assert (
-        "Another user could have written"
-        in machine.cudaredist("env", "--root", root, status=1).stderr
-    )
+    result = machine.cudaredist("env", "--root", root, env={"TMPDIR": machine.folder})
+    assert str(machine.cache) not in result.stdout
+    assert f"CUDA_HOME={machine.folder}/cudaredist-" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["find", "--component", "nvcc"], "Did you mean '--components'?"),
+        (["run", "nvcc", "--version"], "'--'"),
+        (["find", "--cuda", "124"], "Did you mean 12.4?"),
+        (["fetch", ">=13.0"], "a download needs one release"),
+        (["cache", "prune", "--cache-dir", ""], "It is empty."),
+    ],
+)
+def test_a_usage_error_says_what_was_meant(machine, words, message):
+    assert message in machine.cudaredist(*words, status=2).stderr
+
+
+def test_run_gives_an_rpath_only_to_what_links_the_toolkit(machine, root):
+    write(machine.folder / "main.c", made_up.PRINT_VERSIONS)
+    write(machine.folder / "plain.c", "int main(void) { return 0; }")
+    script = "cc main.c -lcudart -o app && cc plain.c -static-pie -o plain"
+    machine.cudaredist("run", "--root", root, "--", "sh", "-c", script)
+    assert machine.loaded(machine.folder / "app") == {"libcudart": root / "lib/libcudart.so.13"}
+    assert machine.rpath(machine.folder / "plain") == ""
+
+
+def test_the_hash_follows_the_packages_and_not_their_place(machine):
+    def provenance(name, version):
+        root = made_up.wheels(machine.folder / name)
+        write(
+            machine.folder / name / f"nvidia_cuda_nvrtc-{version}.dist-info/METADATA",
+            f"Name: nvidia-cuda-nvrtc\nVersion: {version}\nLicense: Made-up\n",
+        )
+        return machine.json("find", "--root", root)
+
+    first = provenance("a", "13.0.88")
+    assert {"name": "nvidia-cuda-nvrtc", "version": "13.0.88", "license": "Made-up", "purl": "pkg:pypi/nvidia-cuda-nvrtc@13.0.88"} in first["packages"]
+    assert first["hash"] == provenance("b", "13.0.88")["hash"]
+    assert first["hash"] != provenance("c", "13.0.89")["hash"]

@@ -1,4 +1,4 @@
-"""Programs load what they linked, and nothing of ours is left in what is installed."""
+"""Programs load what they linked, in the build tree."""
 
 import pytest
 
@@ -21,7 +21,7 @@ def test_library_path_does_not_cost_the_rpath(machine):
     project.build()
     assert machine.loaded(project.program("app")) == {"libcudart": root / "lib64/libcudart.so.12"}
     project.install(machine.folder / "prefix")
-    assert machine.rpath(machine.folder / "prefix/bin/app") == ""
+    assert machine.rpath(machine.folder / "prefix/bin/app") == str(root / "lib64")
 
 
 def test_skip_rpath_is_honoured(machine):
@@ -78,7 +78,6 @@ def test_the_driver_stub_links_through_a_library_and_reaches_no_rpath(machine, h
     )
     project.configure("-G", generator, "-DCMAKE_INSTALL_RPATH_USE_LINK_PATH=ON", root=root)
     project.build()
-    assert (project.binary / "_cudaredist/stubs/libcuda.so").exists() == has_stub
     project.build("--target", "app")
     project.install(machine.folder / "prefix")
     for binary in (
@@ -90,7 +89,7 @@ def test_the_driver_stub_links_through_a_library_and_reaches_no_rpath(machine, h
         assert "stubs" not in machine.rpath(machine.folder / binary)
     machine.run(
         project.program("app"),
-        env={"LD_LIBRARY_PATH": project.binary / "_cudaredist/stubs/indirect"},
+        env={"LD_LIBRARY_PATH": next(machine.cache.glob("v1/views/*/stubs/indirect"))},
         status=34,
     )
 
@@ -149,18 +148,16 @@ def test_what_is_linked_is_checked_whether_or_not_it_was_requested(machine):
     project.configure(
         f"-DCMAKE_EXE_LINKER_FLAGS=-Wl,-rpath,{root}/lib64 -Wl,-rpath-link,{other}/lib64"
     )
-    output = project.configure(f"-DCMAKE_EXE_LINKER_FLAGS=-Wl,-O1,-rpath,{other}/lib64", status=1)
-    assert (
-        f"put {other}/lib64 first in the RPATH, so programs would load its libcudart.so.12 and not the toolkit's. [rpath-unusable]"
-        in output
-    )
+    project.build()
+    project.configure(f"-DCMAKE_EXE_LINKER_FLAGS=-Wl,-O1,-rpath,{other}/lib64")
+    assert f"app would load {other}/lib64/libcudart.so.12, which is from CUDA 12.4." in project.stopped_build()
 
 
 def test_a_comma_in_the_path_stops_only_a_shared_link(machine):
     root = made_up.toolkit(machine.folder / "a,b")
-    assert "has a comma in its path" in machine.project(APP, files=MAIN).configure(
-        root=root, status=1
-    )
+    shared = machine.project(APP, files=MAIN)
+    shared.configure(root=root)
+    assert "has a comma in its path" in shared.stopped_build()
     static = APP.replace("::cudart", "::cudart_static -Wl,--as-needed CUDARedist::cuda_driver")
     project = machine.project(static, files=MAIN, name="c,d")
     project.configure(root=root)

@@ -117,7 +117,7 @@ def test_a_server_is_asked_for_the_known_releases(machine, mirror):
     with serve(mirror.folder) as server:
         matrix = machine.json("matrix", "--cuda", "12.4...12.9", "--mirror", server.url)
     assert [row["cuda"] for row in matrix["rows"]] == ["12.4.1", "12.9.1"]
-    assert [entry["cuda"] for entry in matrix["left_out"]] == ["12.5.1", "12.6.3", "12.8.1"]
+    assert [entry["cuda"] for entry in matrix["left_out"]] == ["12.5.1", "12.6.3", "12.8.2"]
 
 
 def test_a_servers_manifests_are_read_anew_and_403_means_missing(machine, mirror):
@@ -128,7 +128,7 @@ def test_a_servers_manifests_are_read_anew_and_403_means_missing(machine, mirror
         server.faults["12.9.0"] = [403]
         (after,) = machine.json(*command)["rows"]
         assert after["cache_key"] != before["cache_key"]
-        server.faults["redistrib"] = [403, 403]
+        server.faults["redistrib"] = [403] * 5
         assert "was refused (HTTP 403)" in machine.cudaredist(*command, status=1).stderr
 
 

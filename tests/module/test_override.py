@@ -1,9 +1,11 @@
 """Projects that were not written for us, on made-up toolkits. tests/real compiles .cu files."""
 
+import re
+
 import pytest
 
 from support import made_up
-from support.machine import NO_SYSTEM, OVERRIDE, write
+from support.machine import NO_SYSTEM, OVERRIDE, SOURCE, write
 
 
 def configure(project, *options, **more):
@@ -16,7 +18,7 @@ def configure(project, *options, **more):
     [
         "find_package(CUDAToolkit 13 REQUIRED)",
         "include(FindCUDAToolkit)",
-        "set(CMAKE_MODULE_PATH)\nfind_package(CUDAToolkit MODULE)",
+        "list(APPEND CMAKE_MODULE_PATH /mine)\nfind_package(CUDAToolkit MODULE)",
     ],
 )
 def test_find_cudatoolkit_gets_our_toolkit(machine, call):
@@ -93,7 +95,7 @@ def test_with_no_toolkit_the_projects_own_calls_report_not_found(machine):
 
 
 @pytest.mark.parametrize(
-    "hints", ["", "HINTS ${CUDNN_ROOT} PATH_SUFFIXES include lib NO_DEFAULT_PATH"]
+    "hints", ["", "HINTS ${CUDNN_ROOT_DIR} PATH_SUFFIXES include lib NO_DEFAULT_PATH"]
 )
 def test_a_projects_own_cudnn_finder_gets_the_matching_copy(machine, hints):
     site = machine.folder / "site"
@@ -166,7 +168,7 @@ def test_findcudas_own_root_binds_and_stays(machine, call):
     assert "<12.9>" in configure(project, env=env)
 
 
-def test_what_a_finder_takes_before_the_project_asks_follows_the_choice(machine):
+def test_what_a_finder_takes_before_the_project_asks_is_verified(machine):
     new, old = (
         made_up.toolkit(machine.folder / version, version) for version in ("13.0.88", "12.9.86")
     )
@@ -175,17 +177,19 @@ def test_what_a_finder_takes_before_the_project_asks_follows_the_choice(machine)
         find_library(nvrtc nvrtc NO_CACHE)
         find_package(CUDAToolkit 12...<13 REQUIRED)
         add_executable(app main.c)
-        target_link_libraries(app PRIVATE CUDA::cudart ${nvrtc})
+        target_link_libraries(app PRIVATE ${nvrtc} CUDA::cudart)
         """,
         files={"main.c": made_up.PRINT_NVRTC},
     )
-    for _ in range(2):
-        configure(project, env={"PATH": f"{new}/bin:{old}/bin:{machine.env['PATH']}"})
-        project.build()
-        assert project.run("app") == "12090"
+    env = {"PATH": f"{new}/bin:{old}/bin:{machine.env['PATH']}"}
+    configure(project, env=env)
+    assert "is from CUDA 13.0, but this build uses CUDA 12.9.86" in project.stopped_build()
+    configure(project, env=env)
+    project.build()
+    assert project.run("app") == "12090"
 
 
-def test_a_stock_finder_that_slips_past_is_stopped(machine):
+def test_a_stock_finder_that_slips_past_the_shim_is_led_to_the_toolkit(machine):
     root, other = (
         made_up.toolkit(machine.folder / version, version) for version in ("12.9.86", "13.0.88")
     )
@@ -200,9 +204,7 @@ def test_a_stock_finder_that_slips_past_is_stopped(machine):
     )
     write(other / "include/cuda_runtime.h", "")
     write(root / "include/cuda_runtime.h", "")
-    output = configure(project, f"-DCUDAToolkit_ROOT={other}", root=root, status=1)
-    assert f"cmake --fresh -DCUDAToolkit_ROOT={root}" in output
-    configure(project, "--fresh", f"-DCUDAToolkit_ROOT={root}", root=root)
+    configure(project, root=root, env={"PATH": f"{other}/bin:{machine.env['PATH']}"})
     project.build()
     assert project.run("app") == "12090 12090\n"
 
@@ -213,3 +215,52 @@ def test_asking_whether_a_compiler_is_defined_chooses_nothing(machine):
     )
     body = "if(NOT DEFINED CMAKE_CUDA_COMPILER)\nendif()\nfind_package(CUDAToolkit 13 REQUIRED)"
     assert '"13.0.88"' in configure(machine.project(body), f"-DCMAKE_PREFIX_PATH={old};{new}")
+
+
+def test_a_finder_of_the_projects_own_runs_and_is_led_to_the_toolkit(machine):
+    root = made_up.toolkit(machine.folder / "cuda")
+    project = machine.project(
+        "list(APPEND CMAKE_MODULE_PATH ${CMAKE_SOURCE_DIR})\nfind_package(CUDA REQUIRED)",
+        files={"FindCUDA.cmake": 'message("<${CUDA_TOOLKIT_ROOT_DIR}>")\nset(CUDA_FOUND TRUE)'},
+    )
+    assert f"<{root}>" in configure(project, root=root)
+
+
+@pytest.mark.parametrize("generator", ["Ninja", "Unix Makefiles"])
+def test_a_bare_nvcc_is_the_toolkits(machine, generator):
+    other = made_up.toolkit(machine.folder / "other")
+    project = machine.project(
+        "execute_process(COMMAND nvcc --version)\nadd_custom_target(ask ALL nvcc --version)", "NONE"
+    )
+    env = {"PATH": f"{other}/bin:{machine.env['PATH']}"}
+    root = made_up.wheels(machine.folder / "site", "13.2.51")
+    assert "V13.2.51" in configure(project, "-G", generator, root=root, env=env)
+    assert "V13.2.51" in project.build(env=env)
+
+
+def test_a_missing_target_names_its_package(machine):
+    project = machine.project(
+        "find_package(CUDAToolkit REQUIRED)\nadd_executable(app main.c)\ntarget_link_libraries(app CUDA::cufft)",
+        files={"main.c": ""},
+    )
+    output = configure(project, root=made_up.toolkit(machine.folder / "cuda"), status=1)
+    assert "[component-missing] Fix: add NVIDIA's 12.9 package libcufft" in output
+
+
+def test_the_projects_own_cache_entries_do_not_reach_our_code(machine):
+    code = "".join(file.read_text() for file in SOURCE.glob("cmake/**/*.cmake"))
+    names = set(re.findall(r"\$\{([a-z][a-z_]*)\}", code)) | set(re.findall(r"\b(?:if|NOT|OR|AND)[ (]([a-z_]+)\b", code))
+    project = machine.project(
+        """
+        find_package(CUDAToolkit REQUIRED)
+        find_package(CUDARedist REQUIRED)
+        add_executable(app main.c)
+        set_property(TARGET app PROPERTY CUDAREDIST_VERIFY WARN)
+        target_link_libraries(app PRIVATE CUDA::cudart CUDARedist::nvrtc)
+        """,
+        files={"main.c": made_up.PRINT_VERSIONS},
+    )
+    entries = [f"-D{name}=/junk" for name in names if not name.startswith("_cudaredist")]
+    configure(project, "-GNinja", *entries, root=made_up.wheels(machine.folder / "site"))
+    assert "/junk" not in project.build("--verbose")
+    assert project.run("app") == "13000 13000\n"

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from support import made_up
-from support.machine import write
+from support.machine import PREFIX, write
 
 APP = """
     find_package(CUDARedist REQUIRED)
@@ -56,31 +56,45 @@ def test_an_unchanged_reconfigure_rebuilds_nothing(machine, project):
     assert "no work to do" in project.build()
 
 
-def test_a_replayed_answer_never_outlives_a_change(machine, project):
-    """The probe replays only when all that it read is at least two seconds old."""
+def test_each_configure_looks_at_the_toolkit_anew(machine, project):
     root = made_up.toolkit(machine.folder / "cuda")
     other = made_up.toolkit(machine.folder / "other", "12.4.99")
     link = machine.folder / "current"
     link.symlink_to(root)
-
-    def settle():
-        time.sleep(3.1)
-        shutil.rmtree(project.binary / "_cudaredist/replay", ignore_errors=True)
-        outputs = [project.configure(root=link) for _ in range(3)]
-        assert list((project.binary / "_cudaredist/replay").iterdir())
-        return outputs[-1]
-
-    assert "<12.9.86 TRUE>" in settle()
+    assert "<12.9.86 TRUE>" in project.configure(root=link)
     assert "would be shadowed" in project.configure(env={"CPATH": other / "include"}, status=1)
     (root / "include/nvrtc.h").unlink()
     assert "<12.9.86 >" in project.configure()
-    settle()
     write(root / "bin/nvcc", (root / "bin/nvcc").read_text().replace("86", "87"))
     assert "<12.9.87 >" in project.configure()
-    settle()
     link.unlink()
     link.symlink_to(other)
     assert "<12.4.99 TRUE>" in project.configure()
+
+
+def test_an_upgrade_that_keeps_file_times_stops_a_compile(machine, project):
+    root = made_up.toolkit(machine.folder / "cuda")
+    project.configure("-GNinja", "-DCMAKE_SUPPRESS_REGENERATION=ON", root=root)
+    made_up.add_runtime(root, "12.8", "lib64")
+    assert "[toolkit-changed]" in project.stopped_build()
+    project.configure(status=0)
+    project.build()
+    assert project.run("app") == "12080 12080\n"
+
+
+@pytest.mark.parametrize("generator", ["Ninja", "Unix Makefiles"])
+def test_a_build_directory_survives_a_move_of_cudaredist(machine, project, generator):
+    first, second = machine.folder / "first", machine.folder / "second"
+    shutil.copytree(PREFIX, first)
+    project.locate = [f"-DCMAKE_MODULE_PATH={first}/share/cmake/CUDARedist"]
+    project.configure("-G", generator, root=made_up.wheels(machine.folder / "site"))
+    project.build()
+    first.rename(second)
+    project.locate = [f"-DCMAKE_MODULE_PATH={second}/share/cmake/CUDARedist"]
+    project.configure()
+    assert "Building" not in project.build()
+    (project.source / "main.c").touch()
+    assert "Building" in project.build()
 
 
 def test_nothing_is_written_inside_a_toolkit(machine, project):

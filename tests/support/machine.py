@@ -129,6 +129,13 @@ class Project:
         command = [self.cmake, "--build", self.binary, *options]
         return self.machine.run(*command, status=status, env=env).all
 
+    def stopped_build(self, *options, env=None):
+        """The output of a build that must fail. Each build tool has its own status for that."""
+        command = [self.cmake, "--build", self.binary, *options]
+        result = self.machine.run(*command, status=None, env=env)
+        assert result.returncode != 0, result.all
+        return result.all
+
     def install(self, prefix):
         self.machine.run(self.cmake, "--install", self.binary, "--prefix", prefix)
 

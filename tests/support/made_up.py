@@ -79,7 +79,8 @@ def add_compiler(root, version, highest_gcc=99):
     write(root / "nvvm/libdevice/libdevice.10.bc", "")
     write(
         root / "include/crt/host_config.h",
-        f"#if __GNUC__ > {highest_gcc}\n#error unsupported GNU\n#endif\n",
+        f"#if __GNUC__ > {highest_gcc}\n#error unsupported GNU\n#endif\n"
+        f"#if __clang_major__ >= {highest_gcc + 1}\n#error unsupported clang version\n#endif\n",
     )
 
 

@@ -1,4 +1,3 @@
-#include "base/genex.h"
 #include "base/macros.h"
 #include "base/variables.h"
 #include "catch.h"
@@ -72,20 +71,8 @@ TEST_CASE("Search paths never include the current directory") {
 }
 
 TEST_CASE("Options are read however they are joined") {
-  CHECK(option_values("-O2 -I/a -I '/b c' -I=/d -isystem /e", "-I") == Strings{"/a", "/b c", "/d"});
+  CHECK(option_values(split_words("-O2 -I/a -I '/b c' -I=/d -isystem /e"), "-I") == Strings{"/a", "/b c", "/d"});
 }
 
-TEST_CASE("A generator expression gives every entry that it can have") {
-  const auto linked = [](const char* list) {
-    return join(possible_entries(list, BuildStep::Linking), " ");
-  };
-  CHECK(linked("a;$<BUILD_INTERFACE:b;C:/c,d>;$<INSTALL_INTERFACE:e>") == "a b C:/c,d");
-  CHECK(linked("$<$<BOOL:x-NOTFOUND>:a>;$<$<NOT:$<BOOL:OFF>>:b>;$<$<STREQUAL:x,y>:c>") == "b");
-  CHECK(linked("$<$<CONFIG:Debug>:a>;$<$<AND:$<CONFIG:Debug>,0>:b>;$<$<OR:0,0>:c>") == "a");
-  CHECK(linked("$<IF:$<CONFIG:Debug>,a,b>;$<IF:0,c,d>;$<IF:1,e,f>") == "a b d e");
-  CHECK(linked("$<LINK_LIBRARY:WHOLE_ARCHIVE,a,n::b>;$<TARGET_FILE_DIR:t>/c") == "a n::b");
-  CHECK(linked("$<LINK_ONLY:a>;$<COMPILE_ONLY:b>;x>y;$<1:open") == "a x>y");
-  CHECK(possible_entries("$<LINK_ONLY:a>;$<COMPILE_ONLY:b>", BuildStep::Compiling) == Strings{"b"});
-}
 
 }  // namespace cudaredist

@@ -5,15 +5,21 @@
 #include "command/link_line.h"
 #include "command/report.h"
 #include "made_up.h"
-#include "select/bindings.h"
-#include "select/choose.h"
+#include "protocol/call.h"
+#include "command/gpus.h"
 
 namespace cudaredist {
 namespace {
 
 class Case {
  public:
-  void run(const std::string& line) {
+  Case() {
+    variables_.set("CMAKE_SOURCE_DIR", scratch_.path() + "/source");
+    variables_.set("CMAKE_BINARY_DIR", scratch_.path() + "/binary");
+  }
+
+  void run(std::string line) {
+    if (call_ && call_->view) line = replace_all(line, "@/view", call_->view->folder);
     Strings words = split_words(replace_all(line, "@", scratch_.path()));
     for (std::string& word : words) word = replace_all(word, "\\n", "\n");
     if (words[0] == "ask") return ask(words);
@@ -52,45 +58,49 @@ class Case {
                  std::string(text_after(words[index], "=")));
       }
     } else if (verb == "reconfigure") {
-      memory_ = {{},
-                 resolution_.chosen->toolkit().roots(),
-                 {variables_fingerprint(*context_, request_)},
-                 environment_fingerprint(*context_)};
+      variables_.set("has_cache", "TRUE");
+      variables_.set("continues", "");
     } else if (verb == "again") {
-      memory_.earlier_roots = resolution_.chosen->toolkit().roots();
+      variables_.set("continues", "TRUE");
     } else {
       return false;
     }
     return true;
   }
 
+  /// The text that cmake/private/ask.cmake would write.
+  std::string request_for(const Strings& words) const {
+    Variables fields = variables_;
+    for (const std::string& word : Strings(words.begin() + 1, words.end())) {
+      const std::string name = is_digit(word[0]) || word[0] == '=' ? "version" : word[0] == '?' ? "optional" : "required";
+      fields.set(name, join(split(fields.get(name) + ";" + replace_all(word, "?", ""), ";"), ";"));
+    }
+    std::string text = fmt::format("module_version={}\x1e" "action=find\x1ein_script=TRUE\x1estate_dir={}/binary\x1e", CUDAREDIST_VERSION, scratch_.path());
+    for (const std::string& assignment : fields.assignments()) {
+      const std::string name = assignment.substr(0, assignment.find('='));
+      const char* group = contains(name, "_FLAGS") ? "flags=" : component_in_root_variable(name).empty() ? "" : "root_variable=";
+      text += group + assignment + '\x1e';
+    }
+    return text;
+  }
+
   void ask(const Strings& words) {
-    request_ = {};
-    request_.memory = memory_;
     resolution_ = {};
     try {
-      for (size_t index = 1; index < words.size(); ++index) {
-        const std::string& word = words[index];
-        if (is_digit(word[0]) || word[0] == '=') {
-          request_.range = VersionRange::parse(word);
-        } else if (word[0] == '?') {
-          request_.optional.push_back(&component_typed(word.substr(1)));
-        } else {
-          request_.required.push_back(&component_typed(word));
-        }
-      }
-      context_ = std::make_unique<Context>(Context::Caller::Module, variables_, environment_,
-                                           scratch_.path());
-      resolution_ = choose(*context_, request_);
-      said_ = resolution_.chosen ? join(resolution_.notes, "\n") : failure_text(resolution_);
+      call_ = std::make_unique<Call>(parse_module_request(request_for(words)), environment_, Extensions(), scratch_.path());
+      perform(*call_);
+      resolution_ = call_->resolution;
+      said_ = resolution_.chosen ? join(resolution_.notes, "\n") : call_->answer.values["failure"];
     } catch (const Error& error) {
       said_ = error.what();
     }
   }
 
   Findings findings(const Strings& words) {
-    if (words[0] != "binary") return diagnose(*context_, request_, resolution_).findings;
-    return check_loaded_libraries(*context_, cuda_libraries_of(*context_, words[1]));
+    if (words[0] != "binary") return diagnose(call_->context, call_->request, resolution_).findings;
+    Findings found;
+    inspect_binaries(call_->context, words[1], nullptr, found);
+    return found;
   }
 
   void expect_findings(const Strings& words) {
@@ -98,7 +108,7 @@ class Case {
     for (const Finding& finding : findings(words)) {
       if (finding.severity != Severity::Note || words.size() > 1) {
         listed += fmt::format("{} {}: {} Fix: {}\n", severity_name(finding.severity), finding.id,
-                              finding.message, finding.fix);
+                              finding.message, finding.fix.text());
       }
     }
     INFO(listed);
@@ -118,25 +128,22 @@ class Case {
     if (verb == "layout") return facts_of(inventory.toolkit().layout()).name;
     if (verb == "platform") return inventory.toolkit().main->platform->name;
     if (verb == "host") return host_compiler_for(inventory).path;
-    if (verb == "driver")
-      return find_driver(*context_, true).library + " " + find_driver(*context_, true).version;
-    const View view(inventory, scratch_.path() + "/own");
-    view.update();
+    if (verb == "driver") {
+      Driver driver = find_driver(call_->context);
+      ask_nvidia_smi(call_->context, driver);
+      return driver.library + " " + driver.version;
+    }
+ const View& view = *call_->view;
     if (verb == "view") return view.folder;
     if (verb == "viewed") return real_path(join_path(view.folder, words[1]));
-    const LinkLine line = link_line(view, SideFolders(view), request_.required);
+    const LinkLine line = link_line(view, call_->request.required);
     if (verb == "includes") return join(line.include_dirs, " ");
-    if (verb == "fences") {
-      const std::string header = join_path(SideFolders(view).fence, words[1]);
-      if (!is_file(header)) return "nothing";
-      if (real_path(header) != header) return real_path(header);
-      return std::string(unquote(text_after(read_file(header), "#error")));
-    }
+    
     if (verb == "links") return join(line.libraries, " ");
     if (verb == "forces") return join(line.forced, " ");
     if (verb == "rpath") return join(line.runtime_library_dirs, " ");
 
-    const Item* item = inventory.find(words[1]);
+    const Item* item = inventory.find(component_named(words[1]));
     if (item == nullptr) return "nothing";
     if (verb == "dll") return item->dll;
     if (verb == "header") return item->include_dir;
@@ -158,7 +165,7 @@ class Case {
     } else {
       REQUIRE(resolution_.chosen != nullptr);
       const bool of_component =
-          has(Strings{"has", "dll", "header", "versioned", "viewed", "fences"}, words[0]);
+          has(Strings{"has", "dll", "header", "versioned", "viewed"}, words[0]);
       CHECK(fact(words) == join(Strings(words.begin() + (of_component ? 2 : 1), words.end()), " "));
     }
   }
@@ -166,9 +173,7 @@ class Case {
   Scratch scratch_;
   Variables environment_;
   Variables variables_;
-  History memory_;
-  Request request_;
-  std::unique_ptr<Context> context_;
+  std::unique_ptr<Call> call_;
   Resolution resolution_;
   std::string said_;
 };

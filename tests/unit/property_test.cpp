@@ -86,7 +86,7 @@ class RandomMachine {
 /// Checks one answer, and gives it as text without `top`.
 std::string checked_answer(RandomMachine& machine, const std::string& top) {
   machine.build(top);
-  Context context(Context::Caller::Module, {}, machine.environment(top), top);
+  Context context({}, machine.environment(top), top);
   const Resolution resolution = choose(context, machine.request);
   if (!resolution.chosen) {
     CHECK_FALSE(resolution.fix.empty());
