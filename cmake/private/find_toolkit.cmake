@@ -84,7 +84,10 @@ function(_cudaredist_make_stock_extras)
   if(NOT TARGET ${real}::cudart_static_deps)
     add_library(${real}::cudart_static_deps INTERFACE IMPORTED)
     if(NOT _cudaredist_windows)
-      set_property(TARGET ${real}::cudart_static_deps PROPERTY INTERFACE_LINK_LIBRARIES pthread dl rt)
+      set_property(
+        TARGET ${real}::cudart_static_deps
+        PROPERTY INTERFACE_LINK_LIBRARIES pthread dl rt
+      )
     endif()
   endif()
   if(NOT _cudaredist_windows AND NOT TARGET Threads::Threads)

@@ -1,8 +1,6 @@
-# What each shim starts with. A project may hand its CMAKE_MODULE_PATH on to another configure.
+# What each shim starts with. check_language() and some projects hand CMAKE_MODULE_PATH on to another
+# configure. CUDARedist is not loaded there, and the shims only pass the call on.
 include_guard(GLOBAL)
-if(NOT COMMAND _cudaredist_ask)
-  include("${CMAKE_CURRENT_LIST_DIR}/load.cmake")
-endif()
 cmake_policy(VERSION 3.24...4.5)
 
 # _cudaredist_own_finder(<name>)

@@ -21,9 +21,18 @@ macro(_cudaredist_steer)
     _cudaredist_put_first(CMAKE_TRY_COMPILE_PLATFORM_VARIABLES "CMAKE_PROJECT_CMAKE_TRY_COMPILE_INCLUDE;CMAKE_FORCE_DEPFILES" "")
     cmake_path(REPLACE_FILENAME CMAKE_CURRENT_FUNCTION_LIST_DIR shims OUTPUT_VARIABLE shims)
     _cudaredist_put_first(CMAKE_MODULE_PATH "${shims}" "")
+    if(_cudaredist_clang_includes)
+      _cudaredist_put_first(CMAKE_CUDA_STANDARD_INCLUDE_DIRECTORIES "${_cudaredist_clang_includes}" "")
+      set(
+        CMAKE_CUDA_STANDARD_INCLUDE_DIRECTORIES
+        "${CMAKE_CUDA_STANDARD_INCLUDE_DIRECTORIES}"
+        PARENT_SCOPE
+      )
+    endif()
     # Without this, a try_compile() would not list the headers that it has read.
- set(CMAKE_FORCE_DEPFILES TRUE PARENT_SCOPE)
- set(CMAKE_PROJECT_CMAKE_TRY_COMPILE_INCLUDE
+    set(CMAKE_FORCE_DEPFILES TRUE PARENT_SCOPE)
+    set(
+      CMAKE_PROJECT_CMAKE_TRY_COMPILE_INCLUDE
       "${CMAKE_BINARY_DIR}/_cudaredist/try_compile.cmake"
       PARENT_SCOPE
     )

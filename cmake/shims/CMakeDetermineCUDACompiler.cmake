@@ -1,8 +1,9 @@
 # CMake reads this when it first sets up the CUDA language, so the project's flags and C++ compiler
 # are known by now.
-include("${CMAKE_CURRENT_LIST_DIR}/../private/shim.cmake")
-_cudaredist_include(language)
-_cudaredist_before_enable_language()
+if(COMMAND _cudaredist_ask)
+  _cudaredist_include(language)
+  _cudaredist_before_enable_language()
+endif()
 include("${CMAKE_ROOT}/Modules/CMakeDetermineCUDACompiler.cmake")
 
 # nvcc names its view's include folder. Projects export this variable, so it gets the real one.

@@ -1,6 +1,6 @@
 # A project that includes this may be about to call check_language(CUDA).
 include("${CMAKE_CURRENT_LIST_DIR}/../private/shim.cmake")
-if(NOT DEFINED CMAKE_CUDA_COMPILER)
+if(COMMAND _cudaredist_ask AND NOT DEFINED CMAKE_CUDA_COMPILER)
   _cudaredist_include(language)
   _cudaredist_before_check_language()
 endif()

@@ -1,4 +1,5 @@
 #include <Python.h>
+#include <cublas_v2.h>
 
 __global__ void square_in_place(double* value) { *value *= *value; }
 
@@ -31,5 +32,8 @@ PyMODINIT_FUNC PyInit_gpu_square() {
   PyModule_AddIntConstant(module, "compiler",
                           __CUDACC_VER_MAJOR__ * 1000 + __CUDACC_VER_MINOR__ * 10);
   PyModule_AddIntConstant(module, "runtime", runtime);
+  int cublas = 0;
+  cublasGetProperty(MAJOR_VERSION, &cublas);
+  PyModule_AddIntConstant(module, "cublas", cublas);
   return module;
 }

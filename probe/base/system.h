@@ -4,9 +4,9 @@
 
 #include <cstdint>
 #include <cstdio>
+#include <functional>
 
 #include "base/text.h"
-#include <functional>
 
 namespace cudaredist {
 
@@ -44,7 +44,8 @@ std::vector<ProcessResult> run_captured(const std::vector<Strings>& commands,
                                         const Strings& environment, int seconds);
 /// Runs `command` on our own streams, and calls `tick` a few times a second until it ends. If this
 /// process is ended, so are the command and its children.
-int run_supervised(const Strings& command, const Strings& environment, const std::function<void()>& tick);
+int run_supervised(const Strings& command, const Strings& environment,
+                   const std::function<void()>& tick);
 /// Runs `command` in place of this process, or where the host cannot do that, as its child.
 int hand_over_to(const Strings& command, const Strings& environment);
 

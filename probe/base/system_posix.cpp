@@ -23,9 +23,10 @@
 #endif
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): macOS does not declare it.
-#include <termios.h>
 #include <dirent.h>
 #include <sys/file.h>
+#include <termios.h>
+
 #include <memory>
 
 namespace cudaredist {
@@ -216,7 +217,8 @@ std::vector<ProcessResult> run_captured(const std::vector<Strings>& commands,
   return results;
 }
 
-int run_supervised(const Strings& command, const Strings& environment, const std::function<void()>& tick) {
+int run_supervised(const Strings& command, const Strings& environment,
+                   const std::function<void()>& tick) {
   posix_spawnattr_t grouped;
   posix_spawnattr_init(&grouped);
   posix_spawnattr_setflags(&grouped, POSIX_SPAWN_SETPGROUP);
@@ -228,9 +230,12 @@ int run_supervised(const Strings& command, const Strings& environment, const std
   posix_spawn_file_actions_adddup2(&streams, lifeline[0], STDIN_FILENO);
   pid_t guard = 0;
   pid_t child = 0;
-  int error = posix_spawn(&guard, "/bin/sh", &streams, &grouped, c_strings({"sh", "-c", "read -r line; kill -s KILL 0"}).data(), environ);
+  int error = posix_spawn(&guard, "/bin/sh", &streams, &grouped,
+                          c_strings({"sh", "-c", "read -r line; kill -s KILL 0"}).data(), environ);
   posix_spawnattr_setpgroup(&grouped, guard);
-  if (error == 0) error = posix_spawn(&child, command[0].c_str(), nullptr, &grouped, c_strings(command).data(), c_strings(environment).data());
+  if (error == 0)
+    error = posix_spawn(&child, command[0].c_str(), nullptr, &grouped, c_strings(command).data(),
+                        c_strings(environment).data());
   posix_spawn_file_actions_destroy(&streams);
   posix_spawnattr_destroy(&grouped);
   int status = 0;

@@ -7,11 +7,11 @@
 
 #include <array>
 #include <filesystem>
+#include <memory>
 
 #include "base/error.h"
 #include "base/path.h"
 #include "base/system.h"
-#include <memory>
 
 namespace cudaredist {
 namespace {
@@ -153,14 +153,17 @@ std::vector<ProcessResult> run_captured(const std::vector<Strings>& commands,
   return results;
 }
 
-int run_supervised(const Strings& command, const Strings& environment, const std::function<void()>& tick) {
+int run_supervised(const Strings& command, const Strings& environment,
+                   const std::function<void()>& tick) {
   // Windows ends a job's processes when its last handle closes, which ours does when we end.
-  const std::unique_ptr<void, decltype(&CloseHandle)> job(CreateJobObjectW(nullptr, nullptr), CloseHandle);
+  const std::unique_ptr<void, decltype(&CloseHandle)> job(CreateJobObjectW(nullptr, nullptr),
+                                                          CloseHandle);
   JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
   limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;
   SetInformationJobObject(job.get(), JobObjectExtendedLimitInformation, &limits, sizeof limits);
   HANDLE child = start(command, environment, nullptr, nullptr);
-  if (child == nullptr) throw Error(fmt::format("Cannot run {}: Windows error {}.", command[0], GetLastError()));
+  if (child == nullptr)
+    throw Error(fmt::format("Cannot run {}: Windows error {}.", command[0], GetLastError()));
   if (tick) AssignProcessToJobObject(job.get(), child);
   while (tick && WaitForSingleObject(child, 250) == WAIT_TIMEOUT) tick();
   return finish(child);
@@ -172,7 +175,8 @@ void with_folder_locked(const std::string& folder, const std::function<void()>& 
     ReleaseMutex(held);
     CloseHandle(held);
   };
-  const std::unique_ptr<void, decltype(release)> mutex(CreateMutexW(nullptr, FALSE, name.c_str()), release);
+  const std::unique_ptr<void, decltype(release)> mutex(CreateMutexW(nullptr, FALSE, name.c_str()),
+                                                       release);
   WaitForSingleObject(mutex.get(), INFINITE);
   work();
 }
@@ -223,8 +227,8 @@ Strings process_environment() {
 
 // main's own arguments have been through the ANSI code page, which loses characters.
 Strings process_arguments(int /*count*/, char** /*values*/) {
- // All that we print is UTF-8.
- SetConsoleOutputCP(CP_UTF8);
+  // All that we print is UTF-8.
+  SetConsoleOutputCP(CP_UTF8);
   SetConsoleOutputCP(CP_UTF8);  // All that we print is UTF-8.
   int count = 0;
   wchar_t** words = CommandLineToArgvW(GetCommandLineW(), &count);

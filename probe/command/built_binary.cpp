@@ -2,11 +2,11 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "catalog/known.h"
 #include "check/driver.h"
 #include "command/wheel.h"
 #include "discover/inventory.h"
 #include "discover/places.h"
-#include "catalog/known.h"
 
 namespace cudaredist {
 namespace {
@@ -68,14 +68,13 @@ Findings check_age(Context& context, const BuiltBinary& binary, const LoadedLibr
   const Item* own = built_with != nullptr ? built_with->find(*library.component) : nullptr;
   if (own != nullptr && same_file(own->file, library.path)) return {};
   // nvJitLink is numbered like CUDA, and has a set of symbols for each release.
- const bool like_cuda = package.follows_cuda_release() || library.component == known().nvjitlink;
- Version built = own != nullptr ? built_with->version_of(*own).release() : Version();
-  for (const Version& release :
-       like_cuda ? binary.device_code.releases : std::vector<Version>())
+  const bool like_cuda = package.follows_cuda_release() || library.component == known().nvjitlink;
+  Version built = own != nullptr ? built_with->version_of(*own).release() : Version();
+  for (const Version& release : like_cuda ? binary.device_code.releases : std::vector<Version>())
     built = std::max(built, release);
   Version loaded = library_file_version(library.path).release();
-  const auto prefix = loaded.parts.size() < 2 && like_cuda ? prefix_owning(context, folder)
-                          : nullptr;
+  const auto prefix =
+      loaded.parts.size() < 2 && like_cuda ? prefix_owning(context, folder) : nullptr;
   if (prefix != nullptr) loaded = release_of(context, *prefix);
   if (loaded.parts.size() < 2 || loaded.major_part() != built.major_part() || loaded >= built)
     return {};

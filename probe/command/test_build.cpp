@@ -59,7 +59,9 @@ int main() { halve<<<1, 1>>>(nullptr); }
   });
   std::string cause = result.timed_out ? "nvcc did not finish" : "nvcc said nothing";
   if (!lines.empty()) cause = telling != lines.end() ? *telling : lines[0];
-  if (contains(cause, "/c++/")) cause += " That header is part of the host compiler's libstdc++, which is too new for this nvcc.";
+  if (contains(cause, "/c++/"))
+    cause +=
+        " That header is part of the host compiler's libstdc++, which is too new for this nvcc.";
   const bool explained = count_of(diagnosis.findings, Severity::Error) > 0;
   diagnosis.findings.push_back(
       {"build-failed", Severity::Error, "A small kernel did not build: " + cause,

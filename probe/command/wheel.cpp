@@ -91,7 +91,8 @@ Findings Wheel::check_requirements(const Loader::Object& object,
            !is_inside(library.path, folder_) && !library.opened;
   };
   const auto leads_to_nvidia = [&](const std::string& entry) {
-    const std::string folder = replace_all(replace_all(entry, "${ORIGIN}", "$ORIGIN"), "$ORIGIN", parent_path(object.path));
+    const std::string folder = replace_all(replace_all(entry, "${ORIGIN}", "$ORIGIN"), "$ORIGIN",
+                                           parent_path(object.path));
     return starts_with(relative_path(folder_, folder), "nvidia/");
   };
   // PyTorch brings NVIDIA's wheels, and has loaded their libraries before an extension is imported.

@@ -52,7 +52,7 @@ void Cache::record_files(const Archive& archive) const {
   const std::string entry = archive_folder(archive);
   write_guarded_file(join_path(entry, count_record),
                      std::to_string(files_below(join_path(entry, "files")).size()));
- write_guarded_file(join_path(entry, state_record), state_of(join_path(entry, "files")));
+  write_guarded_file(join_path(entry, state_record), state_of(join_path(entry, "files")));
 }
 
 void Cache::drop_if_damaged(const Archive& archive) const {
@@ -62,7 +62,8 @@ void Cache::drop_if_damaged(const Archive& archive) const {
   // Entries from CUDARedist 0.1 have only the count. Files that were added do no harm.
   const std::string state = "\n" + state_of(join_path(entry, "files"));
   size_t position = 0;
-  for (const std::string& line : split(read_file(join_path(entry, state_record)), "\n")) position = state.find("\n" + line + "\n", position);
+  for (const std::string& line : split(read_file(join_path(entry, state_record)), "\n"))
+    position = state.find("\n" + line + "\n", position);
   if (position == std::string::npos) remove(entry);
 }
 

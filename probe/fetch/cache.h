@@ -24,7 +24,8 @@ class Cache {
   bool holds(const Archive& archive) const;
   /// Records the files that a new entry has.
   void record_files(const Archive& archive) const;
-  /// Removes the entry if some of those have gone or changed, as a cleaner or a CI cache leaves them.
+  /// Removes the entry if some of those have gone or changed, as a cleaner or a CI cache leaves
+  /// them.
   void drop_if_damaged(const Archive& archive) const;
   /// The unpacked archive's own top folder. Marks it as used.
   std::string use(const Archive& archive) const;

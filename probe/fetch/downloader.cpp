@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "base/files.h"
-#include "transfer_script.h"
 #include "fetch/progress.h"
+#include "transfer_script.h"
 
 namespace cudaredist {
 
@@ -17,7 +17,6 @@ std::string cmake_word(std::string text) {
 }
 
 }  // namespace
-
 
 std::string cmake_program(const Context& context) {
   std::string cmake = context.inputs.cmake_command;
@@ -67,10 +66,12 @@ Strings Downloader::transfer(const std::vector<Job>& jobs) {
     std::vector<Progress::Transfer> transfers;
     for (size_t index = 0; index < jobs.size() && !quiet_; ++index) {
       const Job& job = jobs[index];
-      transfers.push_back({fmt::format("{}/{}", work, index), job.destination, job.archive != nullptr ? job.archive->size.value_or(0) : 0});
+      transfers.push_back({fmt::format("{}/{}", work, index), job.destination,
+                           job.archive != nullptr ? job.archive->size.value_or(0) : 0});
     }
     Progress progress(transfers);
-    run_supervised({cmake, "-P", work + "/transfer.cmake"}, environment.assignments(), [&progress] { progress.show(); });
+    run_supervised({cmake, "-P", work + "/transfer.cmake"}, environment.assignments(),
+                   [&progress] { progress.show(); });
     progress.clear();
   } catch (const Error&) {
     remove_tree(work);
@@ -122,12 +123,16 @@ Strings Downloader::gather_manifests(const std::string& product, const Strings& 
 }
 
 std::string Downloader::first_offered(const std::string& product, const Strings& labels) {
-  const std::string answer = manifest_job(product, "choice-" + fingerprint(join(labels, " "))).destination;
+  const std::string answer =
+      manifest_job(product, "choice-" + fingerprint(join(labels, " "))).destination;
   const auto first = [&](std::string Job::*file) {
-    const auto found = std::find_if(labels.begin(), labels.end(), [&](const std::string& label) { return is_file(manifest_job(product, label).*file); });
+    const auto found = std::find_if(labels.begin(), labels.end(), [&](const std::string& label) {
+      return is_file(manifest_job(product, label).*file);
+    });
     return found == labels.end() ? std::string() : *found;
   };
-  std::string label = mirror_.is_folder() ? first(&Job::source) : std::string(unquote(read_file(answer)));
+  std::string label =
+      mirror_.is_folder() ? first(&Job::source) : std::string(unquote(read_file(answer)));
   if (has(labels, label)) return label;
   try {
     const Strings present = mirror_.is_folder() ? Strings() : gather_manifests(product, labels);

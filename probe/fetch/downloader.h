@@ -8,8 +8,6 @@ namespace cudaredist {
 /// In the error for a file that the mirror does not have.
 inline constexpr const char* not_there = "is not there";
 
-
-
 /// The CMake that downloads and unpacks for us. Throws if there is none.
 std::string cmake_program(const Context& context);
 
@@ -22,8 +20,8 @@ class Downloader {
   Archives manifest(const std::string& product, const std::string& label);
   /// Gets several anew, side by side. Returns the labels that the mirror has.
   Strings gather_manifests(const std::string& product, const Strings& labels);
-  /// The first of `labels` that has a manifest. A server is asked only once, so that a release stays
-  /// the same, and works offline, until its manifest is pruned.
+  /// The first of `labels` that has a manifest. A server is asked only once, so that a release
+  /// stays the same, and works offline, until its manifest is pruned.
   std::string first_offered(const std::string& product, const Strings& labels);
   /// The root of each unpacked archive. With `repair`, damaged entries are fetched again.
   Strings unpack(const Archives& archives, bool repair);

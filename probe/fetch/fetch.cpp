@@ -22,7 +22,9 @@ class Planner {
   /// The first of `labels` that the lock file has, else that the mirror has.
   std::string label_among(const std::string& product, const Strings& labels) {
     for (const std::string& label : labels) {
-      const auto is_it = [&](const Archive& archive) { return archive.product == product && archive.release == label; };
+      const auto is_it = [&](const Archive& archive) {
+        return archive.product == product && archive.release == label;
+      };
       if (labels.size() == 1 || any(locked_.archives, is_it)) return label;
     }
     return downloader_.first_offered(product, labels);
@@ -132,7 +134,8 @@ Strings fetch_toolkit(Context& context, const std::string& order, const Request&
                             cuda_label, request.range.refusal(), request.range.wanted()));
   }
 
-  for (auto& [product, label] : parsed.products) label = planner.label_among(product, product_labels(product, label, cuda));
+  for (auto& [product, label] : parsed.products)
+    label = planner.label_among(product, product_labels(product, label, cuda));
 
   Components required = parsed.components;
   append(required, request.required);
@@ -147,7 +150,7 @@ Strings fetch_toolkit(Context& context, const std::string& order, const Request&
 
   Archives archives;
   Strings unlisted;
- Fix elsewhere = "fetch another release; cudaredist matrix shows which have what.";
+  Fix elsewhere = "fetch another release; cudaredist matrix shows which have what.";
   for (const PackageRequest& wanted : packages_for(required, optional, cuda, host, target)) {
     const std::string product = wanted.package->redist_product();
     const auto is_in_it = [&](const Component* component) {
@@ -161,7 +164,9 @@ Strings fetch_toolkit(Context& context, const std::string& order, const Request&
     if (const std::optional<Archive> archive = planner.pick(wanted, label, cuda)) {
       archives.push_back(*archive);
     } else if (!wanted.optional) {
- if (product != "cuda") elsewhere = fmt::format("name another of the releases in {}", downloader.mirror().location(product, ""));
+      if (product != "cuda")
+        elsewhere = fmt::format("name another of the releases in {}",
+                                downloader.mirror().location(product, ""));
       unlisted.push_back(
           fmt::format("{} {} lists {}.", product, label,
                       why_not_listed(planner.manifest(product, label), wanted, cuda)));

@@ -34,8 +34,8 @@ ManifestReaders manifests_at_server(Downloader& downloader, const VersionRange& 
                                     Matrix& matrix) {
   Strings labels;
   for (const Release& release : all_releases()) {
-    for (int patch = 0;
-         range.accepts(release.version()) && patch <= Version::parse(release.newest).part(2) + unknown_patches;
+    for (int patch = 0; range.accepts(release.version()) &&
+                        patch <= Version::parse(release.newest).part(2) + unknown_patches;
          ++patch) {
       const std::string label = fmt::format("{}.{}", release.version().text(), patch);
       if (Version::parse(label) >= oldest_fetchable) labels.push_back(label);
@@ -48,7 +48,9 @@ ManifestReaders manifests_at_server(Downloader& downloader, const VersionRange& 
       return downloader.manifest("cuda", label);
     };
   for (const Release& release : all_releases()) {
-    const auto is_patch = [&release](const std::string& label) { return Version::parse(label).release() == release.version(); };
+    const auto is_patch = [&release](const std::string& label) {
+      return Version::parse(label).release() == release.version();
+    };
     if (has(labels, release.newest) && !any(present, is_patch)) {
       matrix.left_out.push_back({std::string(release.newest), "any",
                                  "the mirror has no manifest for it, or refuses that with 403"});

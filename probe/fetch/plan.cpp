@@ -65,7 +65,8 @@ std::string PackageRequest::name() const {
 
 FetchOrder FetchOrder::parse(std::string_view typed) {
   if (typed.find_first_of("<>") != std::string_view::npos || contains(typed, "..."))
-    throw UsageError(fmt::format("'{}' is a range, but a download needs one release, such as 13.0 or 13.0.2.", typed));
+    throw UsageError(fmt::format(
+        "'{}' is a range, but a download needs one release, such as 13.0 or 13.0.2.", typed));
   FetchOrder order;
   Strings names;
   for (const std::string& entry : split(unquote(typed), ";, ")) {
@@ -111,7 +112,8 @@ Strings FetchOrder::cuda_labels() const {
   if (!newest.known()) newest = {{cuda.part(0), cuda.part(1), 0}};
   Strings labels;
   for (const Release& release : all_releases()) {
-    if (cuda.agrees_with(release.version()) && release.version() < newest.release()) labels.emplace(labels.begin(), release.newest);
+    if (cuda.agrees_with(release.version()) && release.version() < newest.release())
+      labels.emplace(labels.begin(), release.newest);
   }
   for (int patch = 0; patch <= newest.part(2) + unknown_patches; ++patch)
     labels.insert(labels.begin(), fmt::format("{}.{}", newest.release().text(), patch));
@@ -123,8 +125,10 @@ Strings product_labels(const std::string& product, const std::string& label, con
   if (product == known().nccl->package().redist_product() && !contains(label, "-cuda")) {
     // NCCL has a manifest for each CUDA release that it is built with. Any of this major serves.
     constexpr int last_minor = 9;
-    for (int minor = cuda.part(1); minor >= 0; --minor) labels.push_back(fmt::format("{}-cuda{}.{}", label, cuda.major_part(), minor));
-    for (int minor = cuda.part(1) + 1; minor <= last_minor; ++minor) labels.push_back(fmt::format("{}-cuda{}.{}", label, cuda.major_part(), minor));
+    for (int minor = cuda.part(1); minor >= 0; --minor)
+      labels.push_back(fmt::format("{}-cuda{}.{}", label, cuda.major_part(), minor));
+    for (int minor = cuda.part(1) + 1; minor <= last_minor; ++minor)
+      labels.push_back(fmt::format("{}-cuda{}.{}", label, cuda.major_part(), minor));
   }
   labels.push_back(label);
   return labels;

@@ -123,7 +123,6 @@ function(download_pieces)
     if(EXISTS "${folder}/failed")
       return()
     endif()
-    
   endforeach()
 endfunction()
 
@@ -274,13 +273,16 @@ function(run_job)
   describe_job()
   file(MAKE_DIRECTORY "${folder}")
   set(result "${folder}/download")
-  
+
   obtain("${result}")
   if(NOT error)
     # No archive or manifest starts with a tag.
     file(READ "${result}" start LIMIT 64 HEX)
     if(start MATCHES "^(efbbbf)?(20|0a|0d|09)*3c")
-      set(error "came as a web page.\nFix: sign in to this network or its proxy, or check the mirror's address.")
+      set(
+        error
+        "came as a web page.\nFix: sign in to this network or its proxy, or check the mirror's address."
+      )
     endif()
   endif()
   if(sha256 AND NOT error)
@@ -297,7 +299,6 @@ function(run_job)
     file(RENAME "${result}" "${destination}" RESULT renamed)
     if(NOT renamed STREQUAL "0")
       set(error "could not be stored: ${renamed}.")
-    
     endif()
   endif()
   file(REMOVE_RECURSE "${folder}")

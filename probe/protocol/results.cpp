@@ -115,7 +115,8 @@ Strings search_prefixes(const View& view) {
       add_unique(prefixes, parent_path(item->include_dir));
   }
   // On Debian, CMake looks in lib and not in lib64. The folder above the tools has both names.
-  prefixes.push_back(view.linked || host_is_windows ? view.folder : parent_path(view.tools_folder()));
+  prefixes.push_back(view.linked || host_is_windows ? view.folder
+                                                    : parent_path(view.tools_folder()));
   if (is_folder(view.products_folder())) prefixes.push_back(view.products_folder());
   return prefixes;
 }
@@ -230,6 +231,11 @@ void answer_steering(Call& call) {
   for (const Component* product : {known().cudnn, known().nccl})
     answer.set(fmt::format("{}_prefix", product->name),
                inventory.find(*product) != nullptr ? view.products_folder() : "");
+  // Clang looks in /usr/local/include before its own toolkit, and the project may have enabled it
+  // already.
+  const History& history = call.state.history;
+  if (history.language_enabled && history.cached.is_clang)
+    answer.set("clang_includes", clang_include_dirs(view));
   answer.set("watched_files", watched_files(call));
   const std::string programs = programs_folder(view);
   if (!programs.empty())

@@ -118,7 +118,10 @@ void report_conflict(const Context& context, Candidate first, Candidate second,
   resolution.headline =
       fmt::format("{} is {} from {}, but {} names {} in {}.", origin_name(first.origin),
                   version_of(first), first.path, other, version_of(second), second.path);
-  resolution.fix = fmt::format("unset {}, or make both name one toolkit", other);
+  resolution.fix =
+      second.origin == Origin::EarlierCall
+          ? "name one toolkit for the whole build with " + setting(context, "ROOT", first.path)
+          : Fix(fmt::format("unset {}, or make both name one toolkit", other));
   if (first.origin == Origin::CudaCompiler && second.inventory &&
       !second.inventory->nvcc_path().empty()) {
     resolution.fix = fresh_advice(

@@ -99,13 +99,15 @@ void stage_build(const std::string& folder, const BuildRecord& record) {
   FieldWriter writer;
   record_fields(writer, record);
   const std::string before = read_file(file);
-  // Package managers give files their old times, so only the versions show an upgrade in place.
+  // Package managers give files their old times, so only the versions show an upgrade in place. A
+  // toolkit that has moved needs new RPATHs, which the build tool does not know of.
+  const BuildRecord last = parse_build_record(before == writer.text() ? "" : before);
+  const auto differs = [&](const auto& old) {
+    return any(record.versions,
+               [&](const auto& now) { return now.first == old.first && now.second != old.second; });
+  };
   const bool upgraded =
-      before != writer.text() && any(parse_build_record(before).versions, [&](const auto& old) {
-        return any(record.versions, [&](const auto& now) {
-          return now.first == old.first && now.second != old.second;
-        });
-      });
+      any(last.versions, differs) || (!last.roots.empty() && last.roots[0] != record.roots[0]);
   if (upgraded || !is_file(stamp)) write_file(stamp, "");
   if (before != writer.text()) write_file(file, writer.text());
   stage_launcher(folder);

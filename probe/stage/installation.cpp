@@ -16,7 +16,6 @@ std::vector<const Item*> items_loaded_by(Inventory& inventory, const Binary& bin
   return with_loaded(inventory, items);
 }
 
-
 std::string from_origin(const std::string& file, const std::string& folder) {
   const std::string way = relative_path(parent_path(file), folder);
   return way.empty() ? "$ORIGIN" : "$ORIGIN/" + way;

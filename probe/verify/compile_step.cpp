@@ -87,8 +87,6 @@ class CompileStep : public Step {
     return true;
   }
 
-  
-
   Findings explain_header(const std::string& name, const Component& component) {
     Inventory& inventory = build().inventory();
     const std::string toolkit =

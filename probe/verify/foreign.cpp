@@ -32,7 +32,8 @@ Version other_release_in(Build& build, const Component& component, const std::st
   const auto prefix = prefix_owning(inventory.context(), folder);
   const bool system = ends_with(folder, "/usr/include") || ends_with(folder, "/usr/local/include");
   if (!system && (!prefix || !is_installed(build, *prefix))) return {};
-  const Version release = prefix ? release_of(inventory.context(), *prefix) : runtime_version_in(folder);
+  const Version release =
+      prefix ? release_of(inventory.context(), *prefix) : runtime_version_in(folder);
   return release.agrees_with(build.record.cuda) ? Version() : release;
 }
 

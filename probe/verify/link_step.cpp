@@ -125,7 +125,8 @@ class LinkStep : public Step {
       if (!custom || !is_inside(real_path(object), build().record.binary_dir)) continue;
       Findings findings = judge_device_code(build(), object);
       // FindCUDA keeps a list of the headers beside each object.
-      if (findings.empty()) findings = judge_headers(build(), split(read_file(object + ".depend"), "\""), {});
+      if (findings.empty())
+        findings = judge_headers(build(), split(read_file(object + ".depend"), "\""), {});
       if (!findings.empty()) return findings;
     }
     return {};

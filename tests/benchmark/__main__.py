@@ -3,7 +3,6 @@
 import shutil
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from support import made_up, real
@@ -24,16 +23,27 @@ RATIO_HEADINGS = (
     "Again: stock ms",
     "ours ms",
     "ratio",
-    "Ours, not replayed ms",
 )
+
+
+def targets(count, includes, space):
+    """A project's targets, all of which have all of the include directories."""
+    return f"""
+        foreach(n RANGE 1 {includes})
+          include_directories(/include/${{n}})
+        endforeach()
+        foreach(n RANGE 1 {count})
+          add_executable(t${{n}} a.cpp)
+          target_link_libraries(t${{n}} {space}::cudart)
+        endforeach()
+    """
 
 
 def race(labels, stock, ours):
     first = medians(5, stock.first, ours.first)
-    time.sleep(3)  # The probe replays nothing about files that have only just been made.
-    second = ours.again()
+
     again = medians(21, stock.again, ours.again)
-    row(*labels, *first, first[0] / first[1], *again, again[0] / again[1], second)
+    row(*labels, *first, first[0] / first[1], *again, again[0] / again[1])
 
 
 def cmakes(machine):
@@ -42,23 +52,63 @@ def cmakes(machine):
 
 
 def module(machine):
-    table("find_package", "CMake", "Toolkit", *RATIO_HEADINGS)
-    ways = {
-        "conda 13.2, root given": ([f"-DCUDAToolkit_ROOT={CONDA}"], {}),
-        "conda 12.9, on PATH": (
-            [],
-            {"PATH": f"{TOOLKITS}/conda-12.9/bin:/usr/bin:/bin"},
-        ),
-    }
-    if Path("/usr/local/cuda/bin/nvcc").exists():
-        ways["standard place, nothing set"] = ([], {})
+    table("With 20 targets and 100 includes", "CMake", "Way", *RATIO_HEADINGS)
+    root = [f"-DCUDAToolkit_ROOT={CONDA}"]
+    on_path = {"PATH": f"{TOOLKITS}/conda-12.9/bin:/usr/bin:/bin"}
     for version, cmake in cmakes(machine):
-        for way, (options, env) in ways.items():
-            rivals = [
-                Configure(machine, name, call, cmake, options, env)
-                for name, call in (("stock", STOCK), ("ours", OURS))
-            ]
-            race((version, way), *rivals)
+        for way, options, env in (
+            ("root given", root, {}),
+            ("on PATH", [], on_path),
+            ("override", root, {}),
+        ):
+            rest = targets(20, 100, "CUDA")
+            stock = Configure(machine, "stock", STOCK, cmake, options, env, rest=rest)
+            if way == "override":
+                ours = Configure(machine, "ours", STOCK, cmake, options, env, True, rest)
+            else:
+                ours = Configure(
+                    machine, "ours", OURS, cmake, options, env, rest=targets(20, 100, "CUDARedist")
+                )
+            race((version, way), stock, ours)
+
+
+def repeated(machine):
+    table("A repeated call", "CMake", "ms")
+    for version, cmake in cmakes(machine):
+        once, often = (
+            Configure(
+                machine,
+                f"calls{count}",
+                f"{OURS}\n" * count,
+                cmake,
+                [f"-DCUDAToolkit_ROOT={CONDA}"],
+            )
+            for count in (1, 51)
+        )
+        times = medians(7, once.again, often.again)
+        row(version, (times[1] - times[0]) / 50)
+
+
+def build_steps(machine):
+    table("What verifying adds to a build step", "Step", "Plain ms", "Verified ms", "Added ms")
+    project = machine.project(
+        f"{OURS}\nadd_executable(app main.c)\ntarget_link_libraries(app CUDARedist::cudart CUDARedist::cublas)",
+        files={"main.c": "#include <cuda_runtime_api.h>\nint main(void) { return cudaFree(0); }"},
+    )
+    project.configure("-GNinja", root=CONDA)
+    project.build()
+    machine.folder = project.binary
+    for step, line in zip(
+        ("compile", "link"),
+        machine.run("ninja", "-t", "commands", "app").stdout.splitlines(),
+        strict=True,
+    ):
+        timers = [
+            process(machine, "sh", "-c", f"cd {project.binary}; {text}")
+            for text in (line.split(" -- ")[1], line)
+        ]
+        plain, verified = medians(101, *timers)
+        row(step, plain, verified, verified - plain)
 
 
 def consuming(machine):
@@ -160,22 +210,18 @@ def ways_at_scale(machine):
 
 
 def whole_configure(machine):
-    table(
-        "A whole reconfigure, with the checks at its end, CMake 3.25",
-        "Targets",
-        "stock ms",
-        "ours ms",
-    )
-    for count in (10, 100, 1000):
-        timers = []
-        for name, call, space in (("stock", STOCK, "CUDA"), ("ours", OURS, "CUDARedist")):
-            targets = f"foreach(n RANGE 1 {count})\nadd_executable(t${{n}} a.cpp)\ntarget_link_libraries(t${{n}} {space}::cudart)\nendforeach()"
-            project = machine.project(
-                f"{call}\n{targets}", "CXX", {"a.cpp": ""}, f"{name}{count}", cmake=CMAKES["system"]
-            )
-            project.configure("-GNinja", f"-DCUDAToolkit_ROOT={CONDA}")
-            timers.append(process(machine, project.cmake, project.binary))
-        row(count, *medians(7, *timers))
+    table("A whole reconfigure", "CMake", "Targets", "Includes", "stock ms", "ours ms")
+    for version, cmake in cmakes(machine):
+        for count, includes in ((10, 10), (100, 2000), (1000, 10), (5000, 10)):
+            timers = []
+            for name, call, space in (("stock", STOCK, "CUDA"), ("ours", OURS, "CUDARedist")):
+                body = call + targets(count, includes, space)
+                project = machine.project(
+                    body, "CXX", {"a.cpp": ""}, f"{name}{count}-{version}", cmake=cmake
+                )
+                project.configure("-GNinja", f"-DCUDAToolkit_ROOT={CONDA}")
+                timers.append(process(machine, project.cmake, project.binary))
+            row(version, count, includes, *medians(5, *timers))
 
 
 def fetch_memory(machine):
@@ -238,6 +284,7 @@ def commands(machine):
         ["doctor", "--root", CONDA],
         ["doctor", "--root", TOOLKITS / "wheels-12"],
         ["doctor", "--binary", CONDA / "lib/libcublas.so"],
+        ["doctor", "--binary", next(TOOLKITS.glob("torch/lib/*/*/torch/lib/libtorch_cuda.so"))],
     ):
         label = f"`{words[0]} {words[1]} {words[2].name}`"
         row(
@@ -331,6 +378,8 @@ SECTIONS = {
     section.__name__: section
     for section in (
         module,
+        repeated,
+        build_steps,
         consuming,
         scale,
         ways_at_scale,

@@ -12,9 +12,9 @@ CLOCK = 'string(TIMESTAMP {} "%s%f" UTC)'
 
 
 class Configure:
-    """Times `call` inside a configure. With the override, its own start-up counts too."""
+    """Times `call` inside a configure, with what it defers to the end and the override's start-up."""
 
-    def __init__(self, machine, name, call, cmake, options=(), env=None, override=False):
+    def __init__(self, machine, name, call, cmake, options=(), env=None, override=False, rest=""):
         self.env = env
         self.options = ["-GNinja", *options]
         self.project = machine.project(
@@ -23,8 +23,17 @@ class Configure:
             {call}
             {CLOCK.format("after")}
             math(EXPR spent "${{after}} - ${{before}} + ${{start_up}}")
-            message(STATUS "microseconds ${{spent}}")
+            {rest}
+            # CUDARedist defers twice, so its work lies between these two.
+            cmake_language(DEFER CALL string TIMESTAMP before "%s%f" UTC)
+            cmake_language(DEFER CALL cmake_language DEFER CALL report)
+            function(report)
+              {CLOCK.format("after")}
+              math(EXPR spent "${{spent}} + ${{after}} - ${{before}}")
+              message(STATUS "microseconds ${{spent}}")
+            endfunction()
             """,
+            files={"a.cpp": ""},
             languages="CXX",
             before="set(start_up 0)",
             name=name,

@@ -7,17 +7,17 @@
 #include "base/macros.h"
 #include "base/path.h"
 #include "discover/inventory.h"
-#include "stage/driver_stub.h"
 #include "fetch/lock_file.h"
 #include "fetch/plan.h"
+#include "stage/driver_stub.h"
 
 #ifndef PARSER
 #define PARSER "elf"
 #endif
 #include "base/sections.h"
+#include "catalog/headers.h"
 #include "protocol/module_request.h"
 #include "verify/command_line.h"
-#include "catalog/headers.h"
 
 namespace cudaredist {
 namespace {
@@ -60,7 +60,8 @@ void fuzz(std::string_view parser, const std::string& input) {
     macro_number(input, "CUDART_VERSION");
     driver_symbols(input);
   }
-  if (parser == "request") parse_module_request("module_version=" CUDAREDIST_VERSION "\x1e" + input);
+  if (parser == "request")
+    parse_module_request("module_version=" CUDAREDIST_VERSION "\x1e" + input);
   if (parser == "dependencies") {
     parse_dependency_file(with_prerequisite(input, "stamp"));
     for (const std::string& path : parse_dependency_file(input)) cuda_header(path);
@@ -72,7 +73,9 @@ void fuzz(std::string_view parser, const std::string& input) {
     output_of(words);
   }
   if (parser == "sections") {
-    const auto read = [&input](std::uint64_t offset, size_t count) { return offset < input.size() ? input.substr(offset, count) : std::string(); };
+    const auto read = [&input](std::uint64_t offset, size_t count) {
+      return offset < input.size() ? input.substr(offset, count) : std::string();
+    };
     parse_device_code(read);
     parse_symbol_versions(read);
   }

@@ -14,13 +14,19 @@ SONAME = "libcudart.so.13"
 
 
 def link(machine, name, library, *flags):
-    write(machine.folder / "main.c", "int cudart_version(void);\nint main(void) { return cudart_version(); }")
+    write(
+        machine.folder / "main.c",
+        "int cudart_version(void);\nint main(void) { return cudart_version(); }",
+    )
     machine.run("cc", "main.c", library, *flags, "-o", name)
     return machine.folder / name
 
 
 def finding_ids(machine, *words, status):
-    return [found["id"] for found in machine.json("doctor", "--binary", *words, status=status)["findings"]]
+    return [
+        found["id"]
+        for found in machine.json("doctor", "--binary", *words, status=status)["findings"]
+    ]
 
 
 @pytest.mark.parametrize("seed", range(25))
@@ -38,7 +44,9 @@ def test_it_finds_what_ldd_finds(machine, seed):
         tags = chance.choice(["enable", "disable"])
         return [f"-Wl,--{tags}-new-dtags,-rpath,{search_path()}"] if chance.random() < 0.7 else []
 
-    middle = link(machine, "libmiddle.so", f"link/{SONAME}", "-shared", "-fPIC", "-Dmain=middle", *rpath())
+    middle = link(
+        machine, "libmiddle.so", f"link/{SONAME}", "-shared", "-fPIC", "-Dmain=middle", *rpath()
+    )
     app = link(machine, "app", middle, "-Dcudart_version=middle", "-Wl,-rpath-link,link", *rpath())
     env = {"LD_LIBRARY_PATH": search_path()} if chance.random() < 0.5 else {}
     if chance.random() < 0.15:
@@ -50,7 +58,9 @@ def test_it_finds_what_ldd_finds(machine, seed):
 
 
 def test_a_library_older_than_the_named_toolkits_is_an_error(machine):
-    new, old = (made_up.toolkit(machine.folder / version, version) for version in ("13.2.51", "13.0.88"))
+    new, old = (
+        made_up.toolkit(machine.folder / version, version) for version in ("13.2.51", "13.0.88")
+    )
     for root, ids in ((new, []), (old, ["binary-library-too-old"])):
         app = link(machine, "app", new / "lib64" / SONAME, f"-Wl,-rpath,{root}/lib64")
         assert finding_ids(machine, app, "--root", new, status=len(ids)) == ids
@@ -63,7 +73,9 @@ def test_a_missing_symbol_version_is_an_error(machine):
         options = f"-Wl,-soname,{SONAME},--version-script,{version}/map"
         machine.run("cc", "-shared", "-fPIC", "a.c", options, "-o", f"{version}/{SONAME}")
     app = link(machine, "app", f"NEW/{SONAME}", "-Wl,-rpath,$ORIGIN/OLD")
-    assert "lacks the symbol version NEW" in " ".join(machine.cudaredist("doctor", "--binary", app, status=1).stdout.split())
+    assert "lacks the symbol version NEW" in " ".join(
+        machine.cudaredist("doctor", "--binary", app, status=1).stdout.split()
+    )
 
 
 def wheel_of(machine, members):
@@ -84,13 +96,18 @@ def wheel_of(machine, members):
 def test_a_wheel_must_lead_to_nvidias_wheels_and_require_them(machine, rpath, requirement, ids):
     made_up.library(machine.folder / SONAME, "cudart_version", 1, SONAME)
     module = link(machine, "m.so", SONAME, "-shared", "-fPIC", f"-Wl,-rpath,{rpath}")
-    members = {"a/m.so": module.read_bytes(), "a-1.dist-info/METADATA": f"Requires-Dist: {requirement}\r\n"}
+    members = {
+        "a/m.so": module.read_bytes(),
+        "a-1.dist-info/METADATA": f"Requires-Dist: {requirement}\r\n",
+    }
     assert finding_ids(machine, wheel_of(machine, members), status=len(ids)) == ids
 
 
 def test_broken_files_are_refused(machine):
     def refusal(file):
-        return machine.cudaredist("doctor", "--binary", file, status=2, env={"TMPDIR": machine.folder}).stderr
+        return machine.cudaredist(
+            "doctor", "--binary", file, status=2, env={"TMPDIR": machine.folder}
+        ).stderr
 
     (machine.folder / "cut").write_bytes(Path("/bin/sh").read_bytes()[:5000])
     assert "is cut short" in refusal("cut")

@@ -120,7 +120,10 @@ def test_a_cross_environment_leaves_the_users_nvcc_flags_as_they_are(machine, ro
     script = f'eval "$({COMMAND} env --root {root} --platform sbsa)"; echo "$NVCC_PREPEND_FLAGS"; '
     script += script.replace(" --platform sbsa", "")
     result = machine.run("sh", "-c", script, env={"NVCC_PREPEND_FLAGS": '-DX="a  b"'})
-    assert result.stdout.replace("/usr/bin/", "") == '-ccbin=aarch64-linux-gnu-g++ -DX="a  b"\n-DX="a  b"\n'
+    assert (
+        result.stdout.replace("/usr/bin/", "")
+        == '-ccbin=aarch64-linux-gnu-g++ -DX="a  b"\n-DX="a  b"\n'
+    )
 
 
 def test_a_second_environment_keeps_nothing_of_the_first(machine, root):
@@ -191,7 +194,9 @@ def test_a_failed_test_build_is_an_error(machine, root):
     findings = machine.json("doctor", "--build", "--root", root, status=1)["findings"]
     assert findings[-1]["id"] == "build-failed"
     assert findings[-1]["message"] == "A small kernel did not build: a.cu: error: no good"
-    assert findings[-1]["fix_parts"][-1] == {"command": ["cudaredist", "run", "--", "nvcc", "-v", "FILE.cu"]}
+    assert findings[-1]["fix_parts"][-1] == {
+        "command": ["cudaredist", "run", "--", "nvcc", "-v", "FILE.cu"]
+    }
 
 
 def test_a_view_that_others_can_write_is_not_trusted(machine, root):
@@ -235,6 +240,11 @@ def test_the_hash_follows_the_packages_and_not_their_place(machine):
         return machine.json("find", "--root", root)
 
     first = provenance("a", "13.0.88")
-    assert {"name": "nvidia-cuda-nvrtc", "version": "13.0.88", "license": "Made-up", "purl": "pkg:pypi/nvidia-cuda-nvrtc@13.0.88"} in first["packages"]
+    assert {
+        "name": "nvidia-cuda-nvrtc",
+        "version": "13.0.88",
+        "license": "Made-up",
+        "purl": "pkg:pypi/nvidia-cuda-nvrtc@13.0.88",
+    } in first["packages"]
     assert first["hash"] == provenance("b", "13.0.88")["hash"]
     assert first["hash"] != provenance("c", "13.0.89")["hash"]

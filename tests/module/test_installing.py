@@ -31,7 +31,12 @@ def installed(machine, project, *options, root):
 @pytest.mark.parametrize("generator", ["Ninja", "Unix Makefiles"])
 @pytest.mark.parametrize(
     "option",
-    ["-Dnothing=1", "-DCMAKE_INSTALL_RPATH_USE_LINK_PATH=ON", "-DCMAKE_BUILD_WITH_INSTALL_RPATH=ON", "-DCMAKE_INSTALL_RPATH=$ORIGIN/../lib"],
+    [
+        "-Dnothing=1",
+        "-DCMAKE_INSTALL_RPATH_USE_LINK_PATH=ON",
+        "-DCMAKE_BUILD_WITH_INSTALL_RPATH=ON",
+        "-DCMAKE_INSTALL_RPATH=$ORIGIN/../lib",
+    ],
 )
 def test_an_installed_program_loads_its_toolkit(machine, root, generator, option):
     project = machine.project(APP, files=MAIN)
@@ -44,7 +49,9 @@ def test_an_installed_program_loads_its_toolkit(machine, root, generator, option
 
 
 def test_a_packager_gets_no_rpath(machine, root):
-    prefix = installed(machine, machine.project(APP, files=MAIN), "-DCMAKE_SKIP_INSTALL_RPATH=ON", root=root)
+    prefix = installed(
+        machine, machine.project(APP, files=MAIN), "-DCMAKE_SKIP_INSTALL_RPATH=ON", root=root
+    )
     assert machine.rpath(prefix / "bin/app") == ""
 
 
@@ -60,11 +67,16 @@ def test_a_folder_of_the_view_becomes_the_real_one(machine, root):
 @pytest.mark.parametrize(("destination", "way"), [(".", ""), ("a/b/", "../../")])
 def test_a_wheel_gets_a_relative_rpath(machine, root, destination, way):
     write(machine.folder / "site/nvidia_cuda_runtime-13.2.51.dist-info/METADATA", "")
-    project = machine.project(APP.replace("COMPONENT programs", f"DESTINATION {destination}"), files=MAIN)
+    project = machine.project(
+        APP.replace("COMPONENT programs", f"DESTINATION {destination}"), files=MAIN
+    )
     project.configure(f"-DSKBUILD_PLATLIB_DIR={machine.folder}/wheel", root=root)
     project.build()
     said = machine.run(project.cmake, "--install", project.binary, "--prefix", "wheel").stdout
-    assert machine.rpath(machine.folder / "wheel" / destination / "app") == f"$ORIGIN/{way}nvidia/cu13/lib"
+    assert (
+        machine.rpath(machine.folder / "wheel" / destination / "app")
+        == f"$ORIGIN/{way}nvidia/cu13/lib"
+    )
     assert 'needs: "nvidia-cuda-runtime>=13.2,<14"' in said
 
 
@@ -73,8 +85,12 @@ def test_a_wheel_gets_a_relative_rpath(machine, root, destination, way):
 def test_a_bundle_runs_when_it_is_moved(machine, generator, way):
     root = made_up.toolkit(machine.folder / "cuda")
     write(root / "LICENSE", "made up")
-    bundle = 'cudaredist_install_runtime(TARGETS app DESTINATION "lib/my cuda" COMPONENT programs)\n'
-    project = machine.project(APP + bundle + "set(CPACK_PACKAGE_FILE_NAME top)\ninclude(CPack)", files=MAIN)
+    bundle = (
+        'cudaredist_install_runtime(TARGETS app DESTINATION "lib/my cuda" COMPONENT programs)\n'
+    )
+    project = machine.project(
+        APP + bundle + "set(CPACK_PACKAGE_FILE_NAME top)\ninclude(CPack)", files=MAIN
+    )
     project.configure("-G", generator, "-DCMAKE_INSTALL_PREFIX=/top", root=root)
     project.build("--config", "Debug")
     stage = machine.folder / "stage"
@@ -82,7 +98,14 @@ def test_a_bundle_runs_when_it_is_moved(machine, generator, way):
         command = [project.cmake, "--install", project.binary, "--config", "Debug"]
         machine.run(*command, "--component", "programs", env={"DESTDIR": stage})
     else:
-        machine.run(project.cmake.replace("bin/cmake", "bin/cpack"), "-G", "TGZ", "-C", "Debug", cwd=project.binary)
+        machine.run(
+            project.cmake.replace("bin/cmake", "bin/cpack"),
+            "-G",
+            "TGZ",
+            "-C",
+            "Debug",
+            cwd=project.binary,
+        )
         with tarfile.open(project.binary / "top.tar.gz") as archive:
             archive.extractall(stage)
     shutil.rmtree(root)
@@ -95,7 +118,11 @@ def test_a_bundle_runs_when_it_is_moved(machine, generator, way):
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [("TARGETS app", "DESTINATION <dir>"), ("TARGETS ap DESTINATION lib", "'ap', which is no target"), ("TARGETS app DESTINATION a:b", "has ':' in it")],
+    [
+        ("TARGETS app", "DESTINATION <dir>"),
+        ("TARGETS ap DESTINATION lib", "'ap', which is no target"),
+        ("TARGETS app DESTINATION a:b", "has ':' in it"),
+    ],
 )
 def test_a_wrong_call_is_explained(machine, root, arguments, message):
     project = machine.project(APP + f"cudaredist_install_runtime({arguments})", files=MAIN)

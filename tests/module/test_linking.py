@@ -150,7 +150,10 @@ def test_what_is_linked_is_checked_whether_or_not_it_was_requested(machine):
     )
     project.build()
     project.configure(f"-DCMAKE_EXE_LINKER_FLAGS=-Wl,-O1,-rpath,{other}/lib64")
-    assert f"app would load {other}/lib64/libcudart.so.12, which is from CUDA 12.4." in project.stopped_build()
+    assert (
+        f"app would load {other}/lib64/libcudart.so.12, which is from CUDA 12.4."
+        in project.stopped_build()
+    )
 
 
 def test_a_comma_in_the_path_stops_only_a_shared_link(machine):

@@ -59,7 +59,10 @@ def stopped(project, *options, root, env=None):
 def test_another_toolkits_header_stops_the_compile(machine, cuda, other, code):
     project = machine.project(APP + code.replace("@", f"{other}/include"), files=MAIN)
     output = stopped(project, root=cuda)
-    assert f"{other}/include/cuda_runtime_api.h is from CUDA 13.0, but this build uses CUDA 12.9.86" in output
+    assert (
+        f"{other}/include/cuda_runtime_api.h is from CUDA 13.0, but this build uses CUDA 12.9.86"
+        in output
+    )
     assert f"[other-toolkit-on-include-path]\nFix: remove -I {other}/include from" in output
     assert "[other-toolkit-on-include-path]" in project.stopped_build()
 
@@ -77,7 +80,9 @@ def test_another_toolkits_header_stops_the_compile(machine, cuda, other, code):
 def test_another_toolkits_library_stops_the_link(machine, cuda, other, code, generator):
     project = machine.project(APP + code.replace("@", f"{other}/lib64"), files={"main.c": BOTH})
     output = stopped(project, "-G", generator, root=cuda)
-    assert f"{other}/lib64/libnvrtc.so is from CUDA 13.0, but this build uses CUDA 12.9.86" in output
+    assert (
+        f"{other}/lib64/libnvrtc.so is from CUDA 13.0, but this build uses CUDA 12.9.86" in output
+    )
     assert "[other-toolkit-linked]" in output
     assert not [path for path in project.binary.rglob("app") if path.is_file()]
 
@@ -105,7 +110,11 @@ def test_what_no_step_uses_is_no_alarm(machine, cuda, other):
     [
         ("-DCUDARedist_VERIFY=warn", "", "CUDARedist: warning:"),
         ("-DCUDARedist_VERIFY=OFF", "", ""),
-        ("-Dunused=1", "set_property(TARGET app PROPERTY CUDAREDIST_VERIFY WARN)", "CUDARedist: warning:"),
+        (
+            "-Dunused=1",
+            "set_property(TARGET app PROPERTY CUDAREDIST_VERIFY WARN)",
+            "CUDARedist: warning:",
+        ),
         ("-Dunused=1", "set_property(TARGET app PROPERTY CUDAREDIST_VERIFY OFF)", ""),
     ],
 )
@@ -162,7 +171,9 @@ def test_a_bare_name_gets_the_toolkits_library(machine, other, name):
 
 def test_a_library_that_the_toolkit_lacks_names_its_package(machine, cuda, other):
     source = "int cufft_version(void);\nint main(void) { return cufft_version(); }"
-    project = machine.project(APP + "target_link_libraries(app PRIVATE cufft)", files={"main.c": source})
+    project = machine.project(
+        APP + "target_link_libraries(app PRIVATE cufft)", files={"main.c": source}
+    )
     output = stopped(project, root=cuda, env=as_system(other))
     assert "[other-toolkit-linked]\nFix: add NVIDIA's 12.9 package libcufft" in output
 
@@ -195,7 +206,9 @@ def test_a_header_that_the_toolkit_lacks_does_not_come_from_the_system(machine, 
         check_include_file(nvrtc.h has_nvrtc)
         message("<${has_cufft}|${has_nvrtc}>")
     """
-    project = machine.project(APP + code, files={"main.c": "#include <cufft.h>\nint main(void) { return 0; }"})
+    project = machine.project(
+        APP + code, files={"main.c": "#include <cufft.h>\nint main(void) { return 0; }"}
+    )
     assert "<|1>" in project.configure(root=cuda, env=as_system(other))
     assert "Fix: add NVIDIA's 12.9 package libcufft" in project.stopped_build(env=as_system(other))
     made_up.add_library(cuda, "cufft", "11.4", "lib64")
@@ -204,7 +217,10 @@ def test_a_header_that_the_toolkit_lacks_does_not_come_from_the_system(machine, 
 
 def test_headers_that_the_project_brings_are_not_foreign(machine, cuda):
     project = machine.project(APP + "target_include_directories(app PRIVATE mock)", files=MAIN)
-    write(project.source / "mock/cuda_runtime_api.h", "#define CUDART_VERSION 11000\nint cudart_version(void);\n")
+    write(
+        project.source / "mock/cuda_runtime_api.h",
+        "#define CUDART_VERSION 11000\nint cudart_version(void);\n",
+    )
     project.configure(root=cuda)
     project.build()
     assert project.run("app") == "11000 12090\n"

@@ -249,7 +249,9 @@ def test_a_missing_target_names_its_package(machine):
 
 def test_the_projects_own_cache_entries_do_not_reach_our_code(machine):
     code = "".join(file.read_text() for file in SOURCE.glob("cmake/**/*.cmake"))
-    names = set(re.findall(r"\$\{([a-z][a-z_]*)\}", code)) | set(re.findall(r"\b(?:if|NOT|OR|AND)[ (]([a-z_]+)\b", code))
+    names = set(re.findall(r"\$\{([a-z][a-z_]*)\}", code)) | set(
+        re.findall(r"\b(?:if|NOT|OR|AND)[ (]([a-z_]+)\b", code)
+    )
     project = machine.project(
         """
         find_package(CUDAToolkit REQUIRED)

@@ -34,7 +34,11 @@ def random_project(machine, chance, own, foreign):
     count = chance.randint(1, 5)
     for index in range(count):
         name = f"t{index}"
-        used = [f"t{later}" for later in range(index + 1, count) if later == index + 1 or chance.random() < 0.4]
+        used = [
+            f"t{later}"
+            for later in range(index + 1, count)
+            if later == index + 1 or chance.random() < 0.4
+        ]
         files[f"{name}.c"] = SOURCE.format(
             name=name,
             declarations=" ".join(f"int {other}(void);" for other in used),
@@ -59,7 +63,9 @@ def test_one_toolkit_throughout_or_a_stop_with_a_fix(machine, seed):
     own = made_up.toolkit(machine.folder / "own")
     foreign = made_up.toolkit(machine.folder / "foreign", "13.0.88")
     project, names_foreign = random_project(machine, chance, own, foreign)
-    project.configure("-G", chance.choice(["Ninja", "Unix Makefiles"]), "-DCMAKE_BUILD_TYPE=Debug", root=own)
+    project.configure(
+        "-G", chance.choice(["Ninja", "Unix Makefiles"]), "-DCMAKE_BUILD_TYPE=Debug", root=own
+    )
     build = machine.run(project.cmake, "--build", project.binary, status=None)
     if build.returncode == 0:
         loaded = machine.loaded(project.program("app"))

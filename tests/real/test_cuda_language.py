@@ -132,7 +132,7 @@ def test_linker_flags_that_lead_to_another_runtime_stop_the_configure(machine):
     output = project.configure(
         root=TOOLKITS / "conda-12.9", env={"LDFLAGS": f"-L{TOOLKITS}/conda-13.2/lib"}, status=1
     )
-    assert "would be linked with another toolkit's libcudart_static.a" in output
+    assert "libcudart_static.a is from CUDA 13.2, but this build uses CUDA 12.9" in output
 
 
 @pytest.mark.parametrize("override", [False, True])
@@ -185,7 +185,7 @@ FALLBACK = """
 )
 def test_check_language_still_falls_back_to_the_cpu(machine, cmake, toolkit, compiler, works):
     project = machine.project(FIND + FALLBACK, "CXX", KERNEL, cmake=CMAKES[cmake])
-    env = {"CXX": compiler, "PATH": f"/usr/bin:/bin:{TOOLKITS}/conda-13.2/bin"}
+    env = {"CUDAHOSTCXX": compiler, "PATH": f"/usr/bin:/bin:{TOOLKITS}/conda-13.2/bin"}
     assert (
         "CUDA compiler - NOTFOUND" in project.configure(root=TOOLKITS / toolkit, env=env)
     ) != works
@@ -220,7 +220,7 @@ def test_clang_gets_the_same_toolkit(machine, way):
     if way == "enabled first":
         view = machine.json("find", "--root", TOOLKITS / "conda-12.0")["view_dir"]
         headers = write(machine.folder / "headers/curand_mtgp32_kernel.h", "").parent
-        options += [f"-DCUDAToolkit_ROOT={view}", f"-DCMAKE_CUDA_FLAGS=-idirafter {headers}"]
+        options += [f"-DCUDAToolkit_ROOT={view}", f"-DCMAKE_CUDA_FLAGS=-isystem {headers}"]
     if way != "checked":
         options.append("-DCMAKE_CUDA_COMPILER=clang++-19")
     for _ in range(2):

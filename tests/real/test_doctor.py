@@ -45,13 +45,22 @@ def test_the_host_compiler(machine, compiler, fits):
     report = machine.json(*doctor, compiler, status=0 if fits else 1)
     assert problems(report) == ([] if fits else ["host-compiler-unsupported", "build-failed"])
     if not fits:
-        machine.cudaredist(*doctor, report["findings"][0]["fix"].split("=")[1])
+        machine.cudaredist(*doctor[:-1], *report["findings"][0]["fix_parts"][0]["options"])
+
+
+def test_a_default_compiler_that_is_too_new_is_replaced(machine):
+    project = machine.example("kernel")
+    project.configure(root=TOOLKITS / "conda-12.0", env={"CXX": "clang++-19"})
+    project.build()
+    real.assert_versions(project.run("kernel"), "conda-12.0", compiled=True)
 
 
 def test_the_modules_fix_for_a_host_compiler_makes_the_build_pass(machine):
     project = machine.example("kernel")
-    output = project.configure(root=TOOLKITS / "conda-12.0", env={"CXX": "clang++-19"}, status=1)
-    project.configure(re.search(r"Fix: (\S+)", output)[1])
+    machine.env["CUDAHOSTCXX"] = "clang++-19"
+    output = project.configure(root=TOOLKITS / "conda-12.0", status=1)
+    fix = re.search(r"Fix: (export \S+)", output)[1]
+    machine.run("sh", "-ec", f"{fix}; {project.cmake} {project.binary}")
     project.build()
     real.assert_versions(project.run("kernel"), "conda-12.0", compiled=True)
 

@@ -230,8 +230,9 @@ def test_another_release_among_the_systems_headers_stays_out(machine, toolkit):
         f"""
         find_package(CUDARedist REQUIRED)
         add_executable(app {SOURCE}/examples/host_only/main.c)
-        target_link_libraries(app PRIVATE cudart)
+        target_link_libraries(app PRIVATE CUDARedist::toolkit cudart)
         add_library(profiled EXCLUDE_FROM_ALL profiled.c)
+        target_link_libraries(profiled PRIVATE CUDARedist::toolkit)
         """,
         files={"profiled.c": "#include <cupti.h>"},
     )

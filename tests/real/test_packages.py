@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -83,11 +84,17 @@ def test_the_wheel_builds_an_extension_in_isolation(machine, packages):
     )
     log = machine.run(python, "-m", "pip", "install", "-v", source).all
     assert "nvidia/cu13 (found version" in log
-    assert (
-        machine.run(python, "-c", "import gpu_square as g; print(g.compiler, g.runtime)").stdout
-        == "13000 13000\n"
+    assert 'At run time this package needs: "nvidia-cublas>=13.1,<14"' in log
+    script = "import gpu_square as g; print(g.compiler, g.runtime, g.cublas, open('/proc/self/maps').read())"
+    said = machine.run(python, "-c", script).stdout
+    assert said.startswith("13000 13000 13 ")
+    assert {Path(word).parent for word in said.split() if "libcublas" in word} == set(
+        machine.folder.glob("venv/lib/*/site-packages/nvidia/cu13/lib")
     )
-    assert machine.rpath(next(machine.folder.glob("venv/lib/*/site-packages/gpu_square*.so"))) == ""
+    assert (
+        machine.rpath(next(machine.folder.glob("venv/lib/*/site-packages/gpu_square*.so")))
+        == "$ORIGIN/nvidia/cu13/lib"
+    )
 
     machine.run(python, "-m", "pip", "install", wheel)
     assert (

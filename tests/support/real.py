@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -84,3 +85,9 @@ PIP_ENVIRONMENT = {
 def new_venv(machine):
     machine.run(sys.executable, "-m", "venv", "venv")
     return machine.folder / "venv/bin/python"
+
+
+def free_port():
+    with socket.socket() as listener:
+        listener.bind(("127.0.0.1", 0))
+        return listener.getsockname()[1]

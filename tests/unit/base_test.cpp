@@ -71,8 +71,8 @@ TEST_CASE("Search paths never include the current directory") {
 }
 
 TEST_CASE("Options are read however they are joined") {
-  CHECK(option_values(split_words("-O2 -I/a -I '/b c' -I=/d -isystem /e"), "-I") == Strings{"/a", "/b c", "/d"});
+  CHECK(option_values(split_words("-O2 -I/a -I '/b c' -I=/d -isystem /e"), "-I") ==
+        Strings{"/a", "/b c", "/d"});
 }
-
 
 }  // namespace cudaredist

@@ -1,7 +1,7 @@
 #include "catalog/platforms.h"
 #include "catch.h"
-#include "stage/driver_stub.h"
 #include "made_up.h"
+#include "stage/driver_stub.h"
 
 namespace cudaredist {
 namespace {

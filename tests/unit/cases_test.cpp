@@ -2,11 +2,11 @@
 
 #include "catch.h"
 #include "command/diagnosis.h"
+#include "command/gpus.h"
 #include "command/link_line.h"
 #include "command/report.h"
 #include "made_up.h"
 #include "protocol/call.h"
-#include "command/gpus.h"
 
 namespace cudaredist {
 namespace {
@@ -72,13 +72,20 @@ class Case {
   std::string request_for(const Strings& words) const {
     Variables fields = variables_;
     for (const std::string& word : Strings(words.begin() + 1, words.end())) {
-      const std::string name = is_digit(word[0]) || word[0] == '=' ? "version" : word[0] == '?' ? "optional" : "required";
+      const std::string name = is_digit(word[0]) || word[0] == '=' ? "version"
+                               : word[0] == '?'                    ? "optional"
+                                                                   : "required";
       fields.set(name, join(split(fields.get(name) + ";" + replace_all(word, "?", ""), ";"), ";"));
     }
-    std::string text = fmt::format("module_version={}\x1e" "action=find\x1ein_script=TRUE\x1estate_dir={}/binary\x1e", CUDAREDIST_VERSION, scratch_.path());
+    std::string text = fmt::format(
+        "module_version={}\x1e"
+        "action=find\x1ein_script=TRUE\x1estate_dir={}/binary\x1e",
+        CUDAREDIST_VERSION, scratch_.path());
     for (const std::string& assignment : fields.assignments()) {
       const std::string name = assignment.substr(0, assignment.find('='));
-      const char* group = contains(name, "_FLAGS") ? "flags=" : component_in_root_variable(name).empty() ? "" : "root_variable=";
+      const char* group = contains(name, "_FLAGS")                   ? "flags="
+                          : component_in_root_variable(name).empty() ? ""
+                                                                     : "root_variable=";
       text += group + assignment + '\x1e';
     }
     return text;
@@ -87,7 +94,8 @@ class Case {
   void ask(const Strings& words) {
     resolution_ = {};
     try {
-      call_ = std::make_unique<Call>(parse_module_request(request_for(words)), environment_, Extensions(), scratch_.path());
+      call_ = std::make_unique<Call>(parse_module_request(request_for(words)), environment_,
+                                     Extensions(), scratch_.path());
       perform(*call_);
       resolution_ = call_->resolution;
       said_ = resolution_.chosen ? join(resolution_.notes, "\n") : call_->answer.values["failure"];
@@ -133,12 +141,12 @@ class Case {
       ask_nvidia_smi(call_->context, driver);
       return driver.library + " " + driver.version;
     }
- const View& view = *call_->view;
+    const View& view = *call_->view;
     if (verb == "view") return view.folder;
     if (verb == "viewed") return real_path(join_path(view.folder, words[1]));
     const LinkLine line = link_line(view, call_->request.required);
     if (verb == "includes") return join(line.include_dirs, " ");
-    
+
     if (verb == "links") return join(line.libraries, " ");
     if (verb == "forces") return join(line.forced, " ");
     if (verb == "rpath") return join(line.runtime_library_dirs, " ");
@@ -158,6 +166,8 @@ class Case {
     if (words[0] == "fails" || words[0] == "says") {
       CHECK((resolution_.chosen != nullptr) == (words[0] == "says"));
       for (size_t index = 1; index < words.size(); ++index) CHECK(contains(said_, words[index]));
+    } else if (words[0] == "stops") {
+      CHECK(contains(call_->answer.values["failure"], words[1]));
     } else if (words[0] == "silent") {
       CHECK(said_.empty());
     } else if (words[0] == "finds" || words[0] == "healthy" || words[0] == "binary") {

@@ -28,8 +28,8 @@ const Archive* pick(const Archives& listed, const char* package, const char* cud
 Strings planned(const char* cuda, const char* components, const char* target = "x86_64") {
   Strings names;
   const FetchOrder order = FetchOrder::parse(fmt::format("{};{}", cuda, components));
-  for (const PackageRequest& wanted : packages_for(order.components, {}, order.cuda, platform_named("x86_64"),
-                                     platform_named(target))) {
+  for (const PackageRequest& wanted : packages_for(
+           order.components, {}, order.cuda, platform_named("x86_64"), platform_named(target))) {
     names.push_back(fmt::format("{}{}", wanted.package->name,
                                 wanted.platform->machine == Machine::X86_64 ? "" : "@target"));
   }
@@ -116,17 +116,20 @@ TEST_CASE("A plan has only the packages that are needed") {
 }
 
 TEST_CASE("A short release can be any patch, the newest first") {
-  CHECK(FetchOrder::parse("12.9").cuda_labels() == Strings{"12.9.4", "12.9.3", "12.9.2", "12.9.1", "12.9.0"});
+  CHECK(FetchOrder::parse("12.9").cuda_labels() ==
+        Strings{"12.9.4", "12.9.3", "12.9.2", "12.9.1", "12.9.0"});
   CHECK(FetchOrder::parse("19.9").cuda_labels() == Strings{"19.9.2", "19.9.1", "19.9.0"});
   CHECK(FetchOrder::parse("12.9.1").cuda_labels() == Strings{"12.9.1"});
   CHECK(product_labels("nccl", "2.32.6", {{12, 9}})[0] == "2.32.6-cuda12.9");
   CHECK(product_labels("cudnn", "9.14.0", {{12, 9}}) == Strings{"9.14.0"});
-  CHECK(error_of([] { FetchOrder::parse("12.9;cudnn=../x"); }) == "'../x' is not a release of cudnn. Write it like cudnn=9.14.0.");
+  CHECK(error_of([] { FetchOrder::parse("12.9;cudnn=../x"); }) ==
+        "'../x' is not a release of cudnn. Write it like cudnn=9.14.0.");
 }
 
 TEST_CASE("A mirror's secrets are kept apart from its address") {
   const auto parts = [](const char* url) {
-    const Mirror mirror = mirror_of(Context({}, Variables({std::string("CUDARedist_MIRROR=") + url})));
+    const Mirror mirror =
+        mirror_of(Context({}, Variables({std::string("CUDARedist_MIRROR=") + url})));
     return join({mirror.base, mirror.credentials, mirror.query}, " ");
   };
   CHECK(parts("https://me:p%40ss@localhost/m/?token=t") == "https://localhost/m me:p@ss ?token=t");

@@ -9,7 +9,8 @@ namespace cudaredist {
 namespace {
 
 ModuleRequest request_with(const std::string& fields) {
-  return parse_module_request(replace_all("module_version=" CUDAREDIST_VERSION "|" + fields, "|", "\x1e"));
+  return parse_module_request(
+      replace_all("module_version=" CUDAREDIST_VERSION "|" + fields, "|", "\x1e"));
 }
 
 }  // namespace
@@ -18,7 +19,8 @@ TEST_CASE("A request carries any text, and refuses what it does not know") {
   CHECK(request_with("CUDARedist_ROOT=a;[b\n\"c=\\|").inputs.root == "a;[b\n\"c=\\");
   CHECK(contains(error_of([] { request_with("hooked=ON|"); }), "hooked"));
   CHECK(error_of([] { request_with("action=guess|"); }) == "Its action is unknown.");
-  CHECK(contains(error_of([] { parse_module_request("module_version=0.0.1\x1e"); }), "version 0.0.1"));
+  CHECK(contains(error_of([] { parse_module_request("module_version=0.0.1\x1e"); }),
+                 "version 0.0.1"));
 }
 
 TEST_CASE("An answer has one line for each key") {
@@ -35,7 +37,8 @@ TEST_CASE("A dependency file gives the prerequisites of its first rule") {
 }
 
 TEST_CASE("A response file is read as the compiler reads it") {
-  CHECK(parse_response_file("-I'a b' \"c\\\"d\"\r\ne\\ f", false) == Strings{"-Ia b", "c\"d", "e f"});
+  CHECK(parse_response_file("-I'a b' \"c\\\"d\"\r\ne\\ f", false) ==
+        Strings{"-Ia b", "c\"d", "e f"});
   CHECK(parse_response_file(R"(/I"C:\a b" d\e.obj)", true) == Strings{R"(/IC:\a b)", R"(d\e.obj)"});
 }
 
