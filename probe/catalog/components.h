@@ -36,6 +36,8 @@ struct Component {
     InStubs = 256,
     /// It needs system libraries that few machines have, and few programs use it.
     OptionalSystem = 512,
+    /// It is installed without its header for the libraries that need it, and serves them so.
+    Headerless = 1024,
   };
 
   std::string_view name;

@@ -34,7 +34,7 @@ HeaderIndex index_headers() {
        "cuda/std/detail/__config cuda/__cccl_config"},
       {"cublas", "cublas.h cublas_* cublasXt.h"},
       {"nvblas", "nvblas.h"},
-      {"cufft", "cufftXt.h cudalibxt.h"},
+      {"cufft", "cufftXt.h"},
       {"curand", "curand_*"},
       {"cusparse", "cusparse_*"},
       {"cusolver", "cusolver_* cusolverRf.h cusolverSp*"},

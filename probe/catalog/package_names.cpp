@@ -35,6 +35,7 @@ std::string wheel_name(const Component& component, const Version& cuda) {
   const Package& package = component.package().shipped_in(major);
   if (package.wheel.empty() || !is_in_a_wheel(component, cuda)) return {};
   std::string name(package.wheel);
+  if (package.name == "mathdx") return name;  // One wheel serves every CUDA major.
   if (major < 13 || package.is_product()) name += fmt::format("-cu{}", major);
   if (package.follows_cuda_release() || package.name == "nvjitlink" ||
       (package.name == "cccl" && cuda < Version{{13, 3}})) {

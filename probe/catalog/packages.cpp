@@ -8,7 +8,7 @@ const std::vector<Package>& all_packages() {
   using R = Package::Role;
   // clang-format off
   static const std::vector<Package> rows{
-    // name, role, archives, conda, wheel, Debian, version macros, first versions, split from, variable stems
+    // name, role, archives, conda, wheel, Debian, version macros, first versions, split from, variable stems, wheel folder
     {"cudart",    R::Core,     "cuda_cudart",        "cuda-cudart-dev",      "nvidia-cuda-runtime",       "nvidia-cuda-dev"},
     {"driver",    R::Core,     "cuda_cudart",        "cuda-driver-dev",      "nvidia-cuda-runtime",       "nvidia-cuda-dev"},
     {"nvcc",      R::Compiler, "cuda_nvcc",          "cuda-nvcc",            "nvidia-cuda-nvcc",          "nvidia-cuda-toolkit"},
@@ -51,6 +51,13 @@ const std::vector<Package>& all_packages() {
     {"cusparselt", R::Product, "libcusparse_lt",     "cusparselt",           "nvidia-cusparselt",         "", "cusparseLt.h CUSPARSELT_VER_MAJOR CUSPARSELT_VER_MINOR CUSPARSELT_VER_PATCH", {}, {}, "CUSPARSELT"},
     {"cudss",      R::Product, "libcudss",           "libcudss-dev",         "nvidia-cudss",              "", "cudss.h CUDSS_VERSION_MAJOR CUDSS_VERSION_MINOR CUDSS_VERSION_PATCH", {}, {}, "CUDSS"},
     {"nvshmem",    R::Product, "libnvshmem",         "libnvshmem-dev",       "nvidia-nvshmem",            "", "non_abi/nvshmem_version.h NVSHMEM_VENDOR_MAJOR_VERSION NVSHMEM_VENDOR_MINOR_VERSION NVSHMEM_VENDOR_PATCH_VERSION", {}, {}, "NVSHMEM"},
+    {"cublasmp",    R::Product, "libcublasmp",   "",              "nvidia-cublasmp",   "", "cublasmp.h CUBLASMP_VER_MAJOR CUBLASMP_VER_MINOR CUBLASMP_VER_PATCH", {}, {}, "CUBLASMP"},
+    {"cusolvermp",  R::Product, "libcusolvermp", "",              "nvidia-cusolvermp", "", "cusolverMp.h CUSOLVERMP_VER_MAJOR CUSOLVERMP_VER_MINOR CUSOLVERMP_VER_PATCH", {}, {}, "CUSOLVERMP"},
+    {"cufftmp",     R::Product, "",              "",              "nvidia-cufftmp",    "", {}, {}, {}, "CUFFTMP"},
+    {"nvcomp",      R::Product, "",              "libnvcomp-dev", "nvidia-libnvcomp",  "", "nvcomp/version.h NVCOMP_VER_MAJOR NVCOMP_VER_MINOR NVCOMP_VER_PATCH", {}, {}, "NVCOMP", "nvidia/libnvcomp"},
+    {"mathdx",      R::Product, "",              "",              "nvidia-mathdx",     "", {}, {}, {}, "MATHDX"},
+    {"custatevec",  R::Product, "",              "custatevec",    "custatevec",        "", "custatevec.h CUSTATEVEC_VER_MAJOR CUSTATEVEC_VER_MINOR CUSTATEVEC_VER_PATCH", {}, {}, "CUSTATEVEC CUQUANTUM", "cuquantum"},
+    {"cutensornet", R::Product, "",              "",              "cutensornet",       "", "cutensornet.h CUTENSORNET_MAJOR CUTENSORNET_MINOR CUTENSORNET_PATCH", {}, {}, "CUTENSORNET CUQUANTUM", "cuquantum"},
     {"tensorrt",   R::Product, "",                   "",                     "",                          "", "NvInferVersion.h NV_TENSORRT_MAJOR NV_TENSORRT_MINOR NV_TENSORRT_PATCH NV_TENSORRT_BUILD", {}, {}, "TENSORRT TRT"},
   };
   // clang-format on

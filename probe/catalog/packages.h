@@ -36,6 +36,8 @@ struct Package {
   std::string_view split_from = {};
   /// For a product: the stems of the variables that people set, as in CUDNN_ROOT.
   std::string_view variable_stems = {};
+  /// For a product whose wheel does not unpack into a folder of its own name: that folder.
+  std::string_view wheel_folder = {};
 
   /// Whether its libraries have a folder of their own in a classic toolkit.
   bool lies_apart() const { return name == "nvvm" || name == "cupti" || name == "sanitizer"; }

@@ -132,8 +132,10 @@ Inventory::Lookup Inventory::look_up_library(const Component& component, const P
           headers = look_up_headers(component, prefixes);
         if (headers.item) item.include_dir = headers.item->include_dir;
         if (!headers.item) refusal = headers.refusal;
-        if (!headers.item && refusal.empty())
+        if (!headers.item && refusal.empty()) {
           refusal = "lacks its header " + split(component.headers, " ")[0];
+          if (component.is(Component::Headerless)) lookup.item = item;
+        }
       }
       if (refusal.empty()) {
         // The loader wants the SONAME beside the file, which a lone link does not have.
@@ -273,7 +275,10 @@ const std::vector<const Item*>& Inventory::items() {
 Components Inventory::missing(const Components& wanted) {
   Components absent;
   for (const Component* component : with_needs(wanted, cuda_major(), false)) {
-    if (!look_up(*component).item) absent.push_back(component);
+    const Lookup& lookup = look_up(*component);
+    // One that lacks only its header serves other libraries, but not whoever asks for it.
+    if (!lookup.item || (!lookup.refusal.empty() && has(wanted, component)))
+      absent.push_back(component);
   }
   return absent;
 }

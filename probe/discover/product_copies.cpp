@@ -34,6 +34,8 @@ std::map<std::string, Strings> variant_folders(const Strings& folders, const Pac
 }
 
 bool has_library(Prefix& prefix, const Package& package) {
+  const Component& lead = lead_component(package);
+  if (lead.kind == Component::Kind::Headers) return !prefix.include_dir_of(lead).empty();
   return any(all_components(), [&](const Component& component) {
     return component.package_name == package.name && !prefix.library_files(component).empty();
   });

@@ -26,12 +26,18 @@ std::shared_ptr<Prefix> plain_prefix(const Context& context, const std::string& 
 void add_wheel_prefixes(const Context& context, const std::string& site, const Package& package,
                         int cuda_major, Prefixes& prefixes) {
   const std::string name(package.name);
-  for (const std::string& folder :
-       {"nvidia/" + name, name, fmt::format("nvidia/cu{}", cuda_major)}) {
-    if (!is_folder(join_path(site, folder))) continue;
-    prefixes.push_back(plain_prefix(context, join_path(site, folder)));
-    prefixes.back()->layout = Layout::Wheels;
-    prefixes.back()->records_dir = site;
+  const std::string major = fmt::format("cu{}", cuda_major);
+  const std::string own =
+      package.wheel_folder.empty() ? "nvidia/" + name : std::string(package.wheel_folder);
+  for (const std::string& folder : {own, name, "nvidia/" + major}) {
+    const std::string path = join_path(site, folder);
+    if (!is_folder(path)) continue;
+    Prefix& prefix = *prefixes.emplace_back(plain_prefix(context, path));
+    // Some wheels have their files, or only their libraries, in a folder for the CUDA major.
+    if (is_folder(join_path(path, major)))
+      add_usual_folders(context, Folder(join_path(prefix.root, major)), prefix);
+    prefix.layout = Layout::Wheels;
+    prefix.records_dir = site;
   }
 }
 

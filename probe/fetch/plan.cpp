@@ -23,7 +23,8 @@ void add_product(FetchOrder& order, const std::string& name, const std::string& 
                     component.name));
   }
   if (component.package().archives.empty())
-    throw UsageError(fmt::format("NVIDIA publishes no manifests for {}.", name));
+    throw UsageError(
+        fmt::format("CUDARedist knows of no manifests for {}. Install its wheel.", name));
   if (!Version::leading(label).known() ||
       label.find_first_not_of("0123456789.-cuda") != std::string::npos) {
     throw UsageError(

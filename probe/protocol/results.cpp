@@ -225,9 +225,13 @@ void answer_steering(Call& call) {
   const bool hides =
       call.asked.overriding && parse_verify_level(call.context.options.verify) != VerifyLevel::Off;
   answer.set("ignored_folders", hides ? other_usual_toolkits(inventory) : Strings());
+  // CMake resolves each of these for every target, so they are given only where other finders run.
   Strings stubs = inventory.toolkit().main->stub_dirs;
-  append(stubs, {view.stubs_folder(), view.folder + "/lib/stubs", view.folder + "/lib64/stubs"});
-  answer.set("stub_folders", stubs);
+  add_folder(stubs, view.folder + "/lib/stubs");
+  remove_where(stubs, [](const std::string& folder) { return !is_file(folder + "/libcuda.so"); });
+  const bool finders =
+      call.asked.overriding || call.asked.package != ModuleRequest::Package::CudaRedist;
+  answer.set("stub_folders", finders ? stubs : Strings());
   for (const Component* product : {known().cudnn, known().nccl})
     answer.set(fmt::format("{}_prefix", product->name),
                inventory.find(*product) != nullptr ? view.products_folder() : "");

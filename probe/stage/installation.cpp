@@ -159,7 +159,12 @@ NamedValues bundle_for(Build& build, const Strings& binaries) {
       files.emplace_back(real_path(source), name);
   };
   for (const std::string& binary : binaries) {
-    for (const Item* item : items_loaded_by(inventory, read_binary(binary))) {
+    Binary program = read_binary(binary);
+    // From CUDA 13 on, cudart.lib does not import its DLL, but opens it by name.
+    const Item* runtime = inventory.find(*known().cudart);
+    if (runtime != nullptr && !runtime->dll.empty() && !text_in_file(binary, "cudart64_").empty())
+      program.needed.push_back(file_name(runtime->dll));
+    for (const Item* item : items_loaded_by(inventory, program)) {
       const std::string& file = item->dll.empty() ? item->file : item->dll;
       add(file, item->dll.empty() ? item->binary.soname : file_name(file));
       // A product opens its engines and plug-ins by name, and new releases bring new ones.

@@ -36,6 +36,7 @@ void link_own_headers(FilePlan& plan, const std::string& folder, const Item& ite
 }
 
 void link_library(FilePlan& plan, const std::string& folder, const View& view, const Item& item) {
+  if (!item.component->is_library()) return;
   const Platform& platform = view.inventory.context().target.platform();
   const std::string file = view.file_of(item);
   const std::string name = file_name(file);
@@ -137,9 +138,9 @@ void plan_view(FilePlan& plan, const View& view) {
       plan.link("view/bin/" + file_name(item->file), item->file);
   }
   if (const Item* cccl = inventory.find(*known().cccl)) {
-    // From CCCL 13.3 its wheel has these in a folder apart, where they do not work.
+    // From 13.2 on, its wheel has these in a folder apart, where they do not work.
     Strings folders = cccl->prefix->library_dirs;
-    folders.push_back(cccl->prefix->root + "/cccl/lib");
+    append(folders, {cccl->prefix->root + "/cccl/lib", cccl->prefix->root + "/cuda_cccl/lib"});
     for (const std::string& folder : folders) {
       for (const std::string name : {"cccl", "cub", "libcudacxx", "thrust"})
         link_if_there(plan, "view/lib/cmake/" + name, folder + "/cmake/" + name);
@@ -189,7 +190,8 @@ void plan_products(FilePlan& plan, const View& view) {
       add_unique(own_folders, item->include_dir);
     }
     // Newer releases open libraries that the catalog has not heard of.
-    for (const std::string& name : list_folder(parent_path(item->file))) {
+    for (const std::string& name :
+         item->file.empty() ? Strings() : list_folder(parent_path(item->file))) {
       if (starts_with(name, fmt::format("lib{}", item->component->name)))
         plan.link("products/lib/" + name, join_path(parent_path(item->file), name));
     }

@@ -96,6 +96,12 @@ void repair_link(Build& build, const LinkCommand& link, const std::vector<Indire
     append(options, {"--push-state", "--no-as-needed", item->file, "--pop-state"});
 
   for (const Item* item : with_loaded(inventory, loaded)) {
+    const auto is_driver = [](const std::string& name) {
+      return linked_component(name) != nullptr &&
+             linked_component(name)->kind == Component::Kind::Driver;
+    };
+    if (any(item->binary.needed, is_driver))
+      add_unique(options, "-rpath-link=" + build.view().indirect_stubs_folder());
     const std::string folder = parent_path(item->file);
     // The trailing slash marks an entry as ours for the installation, and keeps it apart from
     // CMake's own, which the installation removes.

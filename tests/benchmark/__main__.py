@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from support import made_up, real
-from support.machine import COMMAND, MODULES, PREFIX, SOURCE, Machine
+from support.machine import COMMAND, MODULES, OVERRIDE, PREFIX, SOURCE, Machine
 from support.mirror import Mirror, serve
 from support.real import CMAKES, TOOLKITS
 
@@ -30,10 +30,11 @@ def targets(count, includes, space):
     """A project's targets, all of which have all of the include directories."""
     return f"""
         foreach(n RANGE 1 {includes})
-          include_directories(/include/${{n}})
+          list(APPEND includes /include/${{n}})
         endforeach()
         foreach(n RANGE 1 {count})
           add_executable(t${{n}} a.cpp)
+          target_include_directories(t${{n}} PRIVATE ${{includes}})
           target_link_libraries(t${{n}} {space}::cudart)
         endforeach()
     """
@@ -210,16 +211,28 @@ def ways_at_scale(machine):
 
 
 def whole_configure(machine):
-    table("A whole reconfigure", "CMake", "Targets", "Includes", "stock ms", "ours ms")
+    table(
+        "A whole reconfigure",
+        "CMake",
+        "Targets",
+        "Includes",
+        "stock ms",
+        "module ms",
+        "override ms",
+    )
     for version, cmake in cmakes(machine):
         for count, includes in ((10, 10), (100, 2000), (1000, 10), (5000, 10)):
             timers = []
-            for name, call, space in (("stock", STOCK, "CUDA"), ("ours", OURS, "CUDARedist")):
+            for name, call, space, options in (
+                ("stock", STOCK, "CUDA", []),
+                ("ours", OURS, "CUDARedist", []),
+                ("override", STOCK, "CUDA", [OVERRIDE]),
+            ):
                 body = call + targets(count, includes, space)
                 project = machine.project(
                     body, "CXX", {"a.cpp": ""}, f"{name}{count}-{version}", cmake=cmake
                 )
-                project.configure("-GNinja", f"-DCUDAToolkit_ROOT={CONDA}")
+                project.configure("-GNinja", f"-DCUDAToolkit_ROOT={CONDA}", *options)
                 timers.append(process(machine, project.cmake, project.binary))
             row(version, count, includes, *medians(5, *timers))
 

@@ -2,16 +2,17 @@
 
 import re
 
+import pytest
 import yaml
 
 from support.machine import SOURCE
 
 
 def test_each_finding_has_an_entry_and_a_test():
-    checks = "".join(file.read_text() for file in SOURCE.glob("probe/check/*.cpp"))
+    checks = "".join(file.read_text() for file in SOURCE.glob("probe/*/*.cpp"))
     tests = "".join(
         file.read_text()
-        for pattern in ("cases/*.cases", "module/*.py")
+        for pattern in ("cases/*.cases", "module/*.py", "real/*.py")
         for file in SOURCE.glob(f"tests/{pattern}")
     )
     ids = set(
@@ -23,30 +24,27 @@ def test_each_finding_has_an_entry_and_a_test():
     assert [name for name in ids if name not in tests] == []
 
 
-def test_each_option_is_in_the_manual_and_the_man_page(machine):
-    manual = "".join(page.read_text() for page in SOURCE.glob("docs/*.md"))
-    man_page = (SOURCE / "docs/cudaredist.1").read_text().replace("\\-", "-")
-    for command in (
-        "find",
-        "list",
-        "doctor",
-        "flags",
-        "env",
-        "run",
-        "manifest",
-        "fetch",
-        "cache",
-        "matrix",
-    ):
-        usage = machine.cudaredist(command, "--help").stdout
-        assert "Examples:" in usage
-        for option in re.findall(r"^ +(--[a-z-]+)", usage, re.M):
-            assert option in manual
-            assert option in man_page
+@pytest.mark.parametrize(
+    "command",
+    ["find", "list", "doctor", "flags", "env", "run", "manifest", "fetch", "cache", "matrix"],
+)
+def test_each_option_is_in_the_manual_and_the_man_page(machine, command):
+    def options_in(text):
+        return set(re.findall(r"--[a-z][a-z-]*", text))
+
+    usage = machine.cudaredist(command, "--help").stdout
+    listed = set(re.findall(r"^ +(--[a-z-]+)", usage, re.M))
+    manual = "".join((SOURCE / f"docs/{page}.md").read_text() for page in ("command", "fetching"))
+    assert len(listed) >= 4
+    assert listed <= options_in(manual)
+    assert listed <= options_in((SOURCE / "docs/cudaredist.1").read_text().replace("\\-", "-"))
+    examples = usage.split("Examples:")[1].replace(" -- ", "\n#")
+    own = re.findall(rf"cudaredist {command} ([^)\n]*)", examples)
+    assert options_in(" ".join(own)) <= listed
 
 
 def test_links_lead_somewhere():
-    for page in [SOURCE / "README.md", *SOURCE.glob("docs/*.md")]:
+    for page in [*SOURCE.glob("*.md"), *SOURCE.glob("docs/*.md")]:
         for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
             target = page.parent / path if path else page
             assert target.exists(), (page, path)

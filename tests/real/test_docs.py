@@ -49,19 +49,32 @@ def test_cmake_blocks(user, text):
         real.assert_versions(project.run("app"), "wheels-13")
 
 
+# For each shell block, by a word that only it has: the CUDA version and more that it must print.
+OUTPUTS = {
+    "override=": ["Found CUDAToolkit: {wheels}", "Fetching 5 archives", "compiler: 13.0."],
+    "cmake --build": ["Found CUDAToolkit: {wheels}", "Built target app"],
+    "cudaredist list": ["CUDA 13.0.88", "Toolkit        {wheels}"],
+    "cudaredist doctor": ["CUDA 13.0.88 is ready.", "compiled and linked a kernel"],
+    "pkg-config": ["-I{wheels}/include", "-lcublas -lcublasLt"],
+    "cudaredist env": ["compiler: 13.0."],
+    "cudaredist fetch": ["Fetching 5 archives", "To use it: --root"],
+    "cudaredist cache": ["Would remove from"],
+    "cudaredist matrix": ['{{"include":[{{"cuda":"13.0.2"'],
+}
+
+
 @pytest.mark.parametrize("text", list(blocks("sh")))
 def test_shell_blocks(user, text):
-    call = (
-        "find_package(CUDAToolkit REQUIRED)"
-        if "Override" in text
-        else "find_package(CUDARedist REQUIRED)"
-    )
+    package = "CUDAToolkit" if "Override" in text else "CUDARedist"
     project = user.project(
-        f"if(CUDARedist_FETCH)\nfind_package(CUDARedist REQUIRED)\nelse()\n{call}\nendif()",
+        f"find_package({package} REQUIRED)\nadd_library(app main.cpp)\ntarget_link_libraries(app {package.removesuffix('Toolkit')}::cudart)",
         "CXX",
         FILES,
     )
-    assert user.run("sh", "-ec", text, cwd=project.source).all or (project.source / "app").exists()
+    output = user.run("sh", "-ec", f"{text}\n[ ! -f app ] || ./app", cwd=project.source).all
+    (expected,) = (lines for word, lines in OUTPUTS.items() if word in text)
+    for line in expected:
+        assert line.format(wheels=real.site_packages("wheels-13") / "nvidia/cu13") in output
 
 
 @pytest.mark.parametrize("text", list(blocks("make")))

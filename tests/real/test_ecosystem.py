@@ -115,3 +115,14 @@ def test_a_clang_that_cannot_read_the_toolkit_is_named(machine):
         "-DCMAKE_CUDA_COMPILER=clang++-14", root=TOOLKITS / "conda-12.9", status=1
     )
     assert "[clang-unsupported]" in output
+
+
+@pytest.mark.parametrize("name", ["wheels-13", "wheels-libraries", "wheels-newest", "conda-13.2"])
+def test_a_later_call_for_cccl_gets_the_toolkits(machine, name):
+    body = """
+        find_package(CUDARedist REQUIRED)
+        find_package(CCCL REQUIRED)
+        file(REAL_PATH ${CCCL_CONFIG} config)
+        message("<${config}>")
+    """
+    assert f"<{TOOLKITS / name}/" in machine.project(body, "CXX").configure(root=TOOLKITS / name)

@@ -14,8 +14,8 @@ namespace {
 class Case {
  public:
   Case() {
-    variables_.set("CMAKE_SOURCE_DIR", scratch_.path() + "/source");
-    variables_.set("CMAKE_BINARY_DIR", scratch_.path() + "/binary");
+    fields_["CMAKE_SOURCE_DIR"] = scratch_.path() + "/source";
+    fields_["CMAKE_BINARY_DIR"] = scratch_.path() + "/binary";
   }
 
   void run(std::string line) {
@@ -53,15 +53,16 @@ class Case {
       remove_tree(words[1]);
     } else if (verb == "env" || verb == "set") {
       for (size_t index = 1; index < words.size(); ++index) {
-        (verb == "env" ? environment_ : variables_)
-            .set(words[index].substr(0, words[index].find('=')),
-                 std::string(text_after(words[index], "=")));
+        const std::string name = words[index].substr(0, words[index].find('='));
+        const std::string value(text_after(words[index], "="));
+        if (verb == "env") environment_.set(name, value);
+        if (verb == "set") fields_[name] = value;
       }
     } else if (verb == "reconfigure") {
-      variables_.set("has_cache", "TRUE");
-      variables_.set("continues", "");
+      fields_["has_cache"] = "TRUE";
+      fields_["continues"] = "";
     } else if (verb == "again") {
-      variables_.set("continues", "TRUE");
+      fields_["continues"] = "TRUE";
     } else {
       return false;
     }
@@ -70,23 +71,22 @@ class Case {
 
   /// The text that cmake/private/ask.cmake would write.
   std::string request_for(const Strings& words) const {
-    Variables fields = variables_;
+    auto fields = fields_;
     for (const std::string& word : Strings(words.begin() + 1, words.end())) {
       const std::string name = is_digit(word[0]) || word[0] == '=' ? "version"
                                : word[0] == '?'                    ? "optional"
                                                                    : "required";
-      fields.set(name, join(split(fields.get(name) + ";" + replace_all(word, "?", ""), ";"), ";"));
+      fields[name] = join(split(fields[name] + ";" + replace_all(word, "?", ""), ";"), ";");
     }
     std::string text = fmt::format(
         "module_version={}\x1e"
         "action=find\x1ein_script=TRUE\x1estate_dir={}/binary\x1e",
         CUDAREDIST_VERSION, scratch_.path());
-    for (const std::string& assignment : fields.assignments()) {
-      const std::string name = assignment.substr(0, assignment.find('='));
+    for (const auto& [name, value] : fields) {
       const char* group = contains(name, "_FLAGS")                   ? "flags="
                           : component_in_root_variable(name).empty() ? ""
                                                                      : "root_variable=";
-      text += group + assignment + '\x1e';
+      text += fmt::format("{}{}={}\x1e", group, name, value);
     }
     return text;
   }
@@ -182,7 +182,7 @@ class Case {
 
   Scratch scratch_;
   Variables environment_;
-  Variables variables_;
+  std::map<std::string, std::string> fields_;
   std::unique_ptr<Call> call_;
   Resolution resolution_;
   std::string said_;
