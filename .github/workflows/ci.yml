@@ -17,6 +17,26 @@ jobs:
       - run: examples/run
       - run: tests/run
 
+  arm:
+    name: Arm Linux
+    runs-on: ubuntu-24.04-arm
+    steps:
+      - uses: actions/checkout@v4
+      - run: examples/run
+
+  unit:
+    name: Unit tests on ${{ matrix.system }}
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [windows-latest, macos-latest]
+    runs-on: ${{ matrix.system }}
+    steps:
+      - uses: actions/checkout@v4
+      - run: cmake --preset development
+      - run: cmake --build --preset development
+      - run: ctest --preset development -C Debug --no-tests=error --output-on-failure
+
   everything:
     runs-on: ubuntu-latest
     timeout-minutes: 90

@@ -14,6 +14,9 @@ std::shared_ptr<Prefix> plain_prefix(const Context& context, const std::string& 
   if (prefix->layout == Layout::Conda) prefix->records_dir = folder / "conda-meta";
   add_usual_folders(context, folder.holds("Library") ? Folder(folder / "Library") : folder,
                     *prefix);
+  // MathDx brings the CUTLASS that it includes.
+  if (folder.holds("external"))
+    add_folder(prefix->include_dirs, folder / "external/cutlass/include");
   if (folder.holds("include")) {
     add_folder(prefix->include_dirs,
                join_path(folder / "include", context.target.platform().triplet));

@@ -47,6 +47,13 @@ std::string links_of(Inventory& inventory, const Item& item) {
     words.push_back(needed->component == known().cudart_static
                         ? "+runtime"
                         : fmt::format("@{}", needed->component->name));
+  for (const Need& need : needs_of(*item.component, inventory.cuda_major())) {
+    // A product's headers are not in the toolkit's include folders.
+    const bool apart =
+        need.component->kind == Component::Kind::Headers && need.component->package().is_product();
+    if (apart && inventory.find(*need.component) != nullptr)
+      words.push_back(fmt::format("@{}", need.component->name));
+  }
   if (needs.cxx_runtime) words.emplace_back("+c++");
   append(words, needs.system_libraries);
   return join(words, " ");

@@ -78,7 +78,7 @@ def test_the_wheel_builds_an_extension_in_isolation(machine, packages):
     machine.env |= real.PIP_ENVIRONMENT
     # The wheel was just built, so the index must not be asked for that name.
     requirements = source / "pyproject.toml"
-    wheel = next(packages.glob("*.whl"))
+    wheel = next(packages.glob("*-manylinux_2_17_*.whl"))
     requirements.write_text(
         requirements.read_text().replace('"cudaredist"', f'"cudaredist @ {wheel.as_uri()}"')
     )
