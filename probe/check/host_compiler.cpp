@@ -319,4 +319,11 @@ Findings check_host_compiler(Inventory& inventory, const HostCompiler& compiler)
   return findings;
 }
 
+std::string HostCompiler::note() const {
+  return source == Source::Substitute
+             ? fmt::format("nvcc's host compiler is {} ({}), which suits this toolkit.",
+                           description(), path)
+             : "";
+}
+
 }  // namespace cudaredist

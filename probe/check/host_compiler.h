@@ -21,6 +21,8 @@ struct HostCompiler {
   bool must_be_named() const { return source != Source::Default && source != Source::Flag; }
   /// "gcc 12.2.0"
   std::string description() const;
+  /// The line that tells of a substitute; empty for any other compiler.
+  std::string note() const;
 };
 
 /// All the flags that nvcc is going to get, as far as we can see them.

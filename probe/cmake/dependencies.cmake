@@ -27,6 +27,14 @@ function(cudaredist_download_dependency name)
       STATUS
       "CUDARedist: downloading ${name}, as it is not installed. Offline, install ${package} instead."
     )
+    # FetchContent would go on trying for a minute and a half.
+    if(url MATCHES "^https?://")
+      file(DOWNLOAD "${url}" RANGE_START 0 RANGE_END 0 TIMEOUT 8 TLS_VERIFY ON STATUS status)
+      list(POP_FRONT status code reason)
+      if(code MATCHES "^(5|6|7|28)$")
+        message(FATAL_ERROR "${name} cannot be downloaded: ${reason}. Install ${package}.")
+      endif()
+    endif()
   endif()
   # Only the headers are used, so their own projects stay out of ours.
   FetchContent_Declare(

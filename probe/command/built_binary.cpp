@@ -143,6 +143,11 @@ std::vector<BuiltBinary> inspect(Context& context, const std::string& top, const
     BuiltBinary binary{name, cuda_libraries_of(context, loader, object), read_device_code(file)};
     if (!top.empty() && binary.loaded.empty() && binary.device_code.architectures.empty()) continue;
     Findings own = wheel != nullptr ? wheel->check_requirements(object, binary.loaded) : Findings();
+    for (const std::string& needed : wheel != nullptr ? object.binary.needed : Strings()) {
+      const auto is_it = [&needed](const LoadedLibrary& library) { return library.name == needed; };
+      if (component_of_shared_library(needed) != nullptr && !any(binary.loaded, is_it))
+        binary.outside.push_back(needed);
+    }
     append(own, check_loaded(context, binary, built_with));
     for (Finding& finding : own) finding.message.insert(0, top.empty() ? "" : name + ": ");
     append(findings, own);

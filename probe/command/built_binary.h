@@ -14,6 +14,8 @@ struct BuiltBinary {
   std::string name;
   std::vector<LoadedLibrary> loaded;
   DeviceCode device_code;
+  /// For a file in a wheel, the CUDA libraries that it needs from outside.
+  Strings outside = {};
 };
 
 /// Looks at a file, or at the binaries in a folder or a wheel, and adds to `findings` what would

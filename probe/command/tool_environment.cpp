@@ -120,6 +120,7 @@ void edit_for_compilers(Editor& editor, const View& view) {
                                                  "/CUDARedistOverride.cmake"));
   if (view.compiler().empty() || context.target.windows()) return;
   const HostCompiler host = host_compiler_for(view.inventory);
+  if (!host.note().empty()) print(stderr, host.note() + "\n");
   if (host.must_be_named()) {
     editor.prepend_flag("NVCC_PREPEND_FLAGS", "-ccbin=" + host.path);
   } else if (context.target.cross && host.source == HostCompiler::Source::Default) {

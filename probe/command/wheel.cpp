@@ -125,8 +125,7 @@ Findings Wheel::check_requirements(const Loader::Object& object,
       findings.push_back(
           {"wheel-requirement-missing", Severity::Error,
            fmt::format("It needs {}, but the wheel does not require {}.", library.name, wanted),
-           "add to the dependencies in " +
-               Fix::line("pyproject.toml", fmt::format("\"{}\",", wanted))});
+           Fix::line("pyproject.toml", fmt::format("\"{}\"", wanted)) + ", under dependencies"});
     }
   }
   remove_where(loaded, [&](const LoadedLibrary& library) {

@@ -68,6 +68,11 @@ void offer_compiler(Call& call) {
   const HostCompiler host = host_compiler_for(call.inventory());
   answer_variable(call, "CUDAHOSTCXX",
                   host.must_be_named() ? host.path : context.environment.get("CUDAHOSTCXX"));
+  const std::string note = host.note();
+  if (!note.empty() && !has(call.state.configure.reported, fingerprint(note))) {
+    call.state.configure.reported.push_back(fingerprint(note));
+    call.say("CUDARedist: " + note);
+  }
   // FindCUDA would take the project's C compiler.
   const bool replaces = host.must_be_named() && host.source != HostCompiler::Source::Project &&
                         !context.inputs.compilers.cxx_id.empty();

@@ -10,6 +10,7 @@ import pytest
 
 from support import made_up
 from support.machine import PREFIX, SOURCE, Machine, write
+from support.mirror import serve
 
 APP = """
     find_package(CUDARedist 12 REQUIRED COMPONENTS cudart_static)
@@ -132,3 +133,14 @@ def test_an_archive_that_is_not_the_pinned_one_is_refused(machine, archives):
     project = machine.project("find_package(CUDARedist REQUIRED)", "NONE")
     output = project.configure(FROM_SOURCE, *archives[::2], status=1)
     assert "8b852bb5aa6e7d8564f9e81394055395dd1d1936d38dfd3a17792a02bebd7af0" in output
+
+
+def test_offline_it_gives_up_at_once_and_says_so_even_under_quiet(machine):
+    with serve(machine.folder) as server:
+        closed = server.url
+    output = machine.project("find_package(CUDARedist QUIET REQUIRED)", "NONE").configure(
+        FROM_SOURCE, f"-DCUDARedist_fmt_ARCHIVE={closed}/fmt.tar.gz", status=1
+    )
+    assert "-- CUDARedist: downloading fmt" in output
+    assert "fmt cannot be downloaded" in output
+    assert "Fix: apt install g++ libfmt-dev" in output

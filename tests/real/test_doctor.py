@@ -50,7 +50,8 @@ def test_the_host_compiler(machine, compiler, fits):
 
 def test_a_default_compiler_that_is_too_new_is_replaced(machine):
     project = machine.example("kernel")
-    project.configure(root=TOOLKITS / "conda-12.0", env={"CXX": "clang++-19"})
+    output = project.configure(root=TOOLKITS / "conda-12.0", env={"CXX": "clang++-19"})
+    assert output.count("CUDARedist: nvcc's host compiler is ") == 1
     project.build()
     real.assert_versions(project.run("kernel"), "conda-12.0", compiled=True)
 
