@@ -50,4 +50,8 @@ macro(_cudaredist_install_bundle listing)
       "${_cudaredist_source}"
     )
   endwhile()
+  # The top directory's last step does not run when only a subdirectory is installed.
+  if(NOT CMAKE_HOST_WIN32)
+    _cudaredist_finish_installation()
+  endif()
 endmacro()

@@ -26,6 +26,13 @@ foreach(target IN LISTS arg_TARGETS)
   if(NOT TARGET "${target}")
     message(FATAL_ERROR "cudaredist_install_runtime() was given '${target}', which is no target.")
   endif()
+  get_target_property(removes ${target} INSTALL_REMOVE_ENVIRONMENT_RPATH)
+  if(removes)
+    message(
+      FATAL_ERROR
+      "${target} cannot find its bundle, since INSTALL_REMOVE_ENVIRONMENT_RPATH is on for it."
+    )
+  endif()
   list(APPEND files "$<TARGET_FILE:${target}>")
   if(NOT WIN32)
     # NVIDIA's libraries inherit an RPATH, which they need to open each other, but not a RUNPATH.

@@ -61,12 +61,19 @@ function(_cudaredist_verify_build)
 
   # A bare nvcc in a custom command must be the toolkit's. The assignment is in a file, since the
   # Ninja generator drops a target such as "install" if its command has a dollar sign.
-  if(NOT CMAKE_HOST_WIN32)
+  string(TOUPPER "${CUDARedist_VERIFY}" level)
+  if(NOT CMAKE_HOST_WIN32 AND NOT level STREQUAL "OFF")
     string(REPLACE "'" "'\\''" tools "${CMAKE_BINARY_DIR}/_cudaredist/tools")
     file(WRITE "${CMAKE_BINARY_DIR}/_cudaredist/tools.sh" "export PATH='${tools}':\"$PATH\"\n")
     _cudaredist_rule_word(word custom "${CMAKE_BINARY_DIR}/_cudaredist/tools.sh")
     _cudaredist_get(global GLOBAL PROPERTY RULE_LAUNCH_CUSTOM)
     set_property(GLOBAL PROPERTY RULE_LAUNCH_CUSTOM ". ${word} && ${global}")
+    foreach(folder IN LISTS folders)
+      _cudaredist_get(own DIRECTORY "${folder}" PROPERTY RULE_LAUNCH_CUSTOM)
+      if(own)
+        set_property(DIRECTORY "${folder}" PROPERTY RULE_LAUNCH_CUSTOM ". ${word} && ${own}")
+      endif()
+    endforeach()
   endif()
 endfunction()
 

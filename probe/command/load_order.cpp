@@ -15,10 +15,9 @@ namespace {
 /// The parts of its own package that a library opens by name.
 Strings opened_at_run_time(const Loader::Object& object) {
   const Component* component = component_of_shared_library(object.binary.soname);
+  if (component == nullptr) return {};
   Strings names;
-  for (const Need& need : component != nullptr
-                              ? needs_of(*component, cuda_major_shown_by(object.binary))
-                              : std::vector<Need>()) {
+  for (const Need& need : needs_of(*component, cuda_major_shown_by(object.binary))) {
     if (!need.opened || !need.component->is_with(component)) continue;
     // The name, with its version, stands in the library that opens it.
     const std::string start = fmt::format("lib{}.so.", need.component->file_names()[0]);

@@ -5,8 +5,8 @@
 
 namespace cudaredist {
 
-TypedPaths::TypedPaths(const Strings& bases, const Variables& environment)
-    : bases_(bases), home_(environment.get(host_is_windows ? "USERPROFILE" : "HOME")) {
+TypedPaths::TypedPaths(Strings bases, const Variables& environment)
+    : bases_(std::move(bases)), home_(environment.get(host_is_windows ? "USERPROFILE" : "HOME")) {
   // A build tool reruns CMake from elsewhere, so the folders that stay the same come first.
   bases_.push_back(current_folder());
   remove_where(bases_, [](const std::string& base) { return base.empty(); });

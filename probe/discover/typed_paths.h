@@ -9,7 +9,7 @@ namespace cudaredist {
 class TypedPaths {
  public:
   /// A relative path is looked for in `bases`, and then in the current folder.
-  TypedPaths(const Strings& bases, const Variables& environment);
+  TypedPaths(Strings bases, const Variables& environment);
 
   std::string absolute(std::string_view typed) const;
   /// The same for the input `what`. A URL is refused, and not repeated, as it may hold a password.

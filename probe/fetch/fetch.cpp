@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "catalog/known.h"
 #include "fetch/downloader.h"
 #include "fetch/lock_file.h"
 #include "fetch/plan.h"

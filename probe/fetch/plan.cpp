@@ -1,6 +1,7 @@
 #include "fetch/plan.h"
 
 #include "base/error.h"
+#include "catalog/known.h"
 #include "catalog/releases.h"
 
 namespace cudaredist {

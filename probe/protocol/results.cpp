@@ -130,7 +130,7 @@ Strings search_prefixes(const View& view) {
 
 /// The folder for the front of PATH. A real one is better, unless it has other programs too.
 std::string programs_folder(const View& view) {
-  const std::string bin = join_path(view.folder, "bin");
+  std::string bin = join_path(view.folder, "bin");
   const auto is_there = [&bin](const char* name) { return is_file(join_path(bin, name)); };
   if (view.linked ||
       !any(std::array{"cc", "gcc", "g++", "ld", "make", "cmake", "python", "python3"}, is_there))

@@ -118,7 +118,7 @@ Fix recipe_advice(const Components& components, const Version& cuda) {
     return compiler && (name == "cuda-nvcc" || name == "cuda-nvvm");
   });
   const Fix build = Fix::line("the recipe's build requirements", "the compiler for cuda");
-  const Fix host = Fix::line("the recipe's host requirements", enumerate(names));
+  Fix host = Fix::line("the recipe's host requirements", enumerate(names));
   if (!compiler) return host;
   return names.empty() ? build : build + ", and " + host;
 }

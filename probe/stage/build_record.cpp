@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/fields.h"
 #include "base/files.h"
+#include "discover/nvcc.h"
 #include "select/search_order.h"
 #include "stage/folders.h"
 

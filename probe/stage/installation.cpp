@@ -40,6 +40,25 @@ bool replace_rpath(const std::string& file, const Binary& binary, std::string rp
   return true;
 }
 
+/// A library of the project's own that `binary` loads would go on using the toolkit where it lies.
+void require_listed(Build& build, const std::string& binary, const Strings& listed) {
+  const Binary program = read_binary(binary);
+  for (const std::string& folder : program.search_folders(parent_path(binary))) {
+    for (const std::string& name : program.needed) {
+      const std::string library = real_path(join_path(folder, name));
+      const auto is_it = [&library](const std::string& file) { return same_file(file, library); };
+      if (!is_inside(library, real_path(build.record.binary_dir)) || any(listed, is_it)) continue;
+      if (!items_loaded_by(build.inventory(), read_binary(library)).empty())
+        throw Error(
+            fmt::format("{} uses CUDA through {}, which is not part of the bundle.", binary, name),
+            "add that library's target to cudaredist_install_runtime()");
+      Strings seen = listed;
+      seen.push_back(library);
+      require_listed(build, library, seen);
+    }
+  }
+}
+
 class Installation {
  public:
   Installation(Build& build, std::string prefix) : build_(build), prefix_(std::move(prefix)) {}
@@ -159,6 +178,7 @@ NamedValues bundle_for(Build& build, const Strings& binaries) {
       files.emplace_back(real_path(source), name);
   };
   for (const std::string& binary : binaries) {
+    require_listed(build, binary, binaries);
     Binary program = read_binary(binary);
     // From CUDA 13 on, cudart.lib does not import its DLL, but opens it by name.
     const Item* runtime = inventory.find(*known().cudart);

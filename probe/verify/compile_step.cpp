@@ -15,6 +15,13 @@ class CompileStep : public Step {
  public:
   using Step::Step;
 
+  bool prepare(Strings& command) override {
+    // A project's -MMD would beat CMake's -MD, and keep every -isystem header off the list.
+    if (has(command, "-MD"))
+      remove_where(command, [](const std::string& word) { return word == "-MMD"; });
+    return false;
+  }
+
   void review(RelayResult& result) override {
     const Strings named = option_values(words(), "-MF");
     const std::string rules = named.empty() ? "" : read_file(named.back(), size_t{64} << 20);

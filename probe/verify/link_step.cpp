@@ -36,8 +36,12 @@ class LinkStep : public Step {
     indirect_ = indirect_needs(link_);
     if (!names_cuda_ && indirect_.empty()) return false;
     repair_link(build(), link_, indirect_, command);
-    if (names_cuda_) append(command, for_linker(command, {"--trace", "--trace"}));
-    traced_ = names_cuda_;
+    // A trace could not be told from what these options print.
+    const auto prints = [](const std::string& option) {
+      return has(Strings{"-M", "--print-map", "--cref", "--verbose"}, option);
+    };
+    traced_ = names_cuda_ && !any(split(join(words(), ","), ","), prints);
+    if (traced_) append(command, for_linker(command, {"--trace", "--trace"}));
     return traced_;
   }
 
@@ -69,7 +73,7 @@ class LinkStep : public Step {
       if (findings.empty() && (soname.empty() || has(made.needed, soname)))
         findings = judge_library(build(), file, words());
     }
-    if (findings.empty() && traced_) findings = judge_loading(made);
+    if (findings.empty() && made.format == Binary::Format::Elf) findings = judge_loading(made);
     return findings;
   }
 
@@ -137,9 +141,8 @@ class LinkStep : public Step {
     Components loaded;
     for (const std::string& name : made.needed) {
       const Component* component = linked_component(name);
-      for (const std::string& folder : component != nullptr
-                                           ? made.search_folders(parent_path(real_path(output())))
-                                           : Strings()) {
+      if (component == nullptr) continue;
+      for (const std::string& folder : made.search_folders(parent_path(real_path(output())))) {
         const std::string file = join_path(folder, name);
         if (!is_file(file)) continue;
         const Version release = foreign_release(build(), *component, file);
@@ -152,7 +155,7 @@ class LinkStep : public Step {
              fmt::format("remove {} from the link directories, BUILD_RPATH and the linker flags",
                          folder)}};
       }
-      if (component != nullptr) loaded.push_back(component);
+      loaded.push_back(component);
     }
     // The rest only the running program decides.
     const bool warned =

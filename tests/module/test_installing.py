@@ -127,3 +127,36 @@ def test_a_bundle_runs_when_it_is_moved(machine, generator, way):
 def test_a_wrong_call_is_explained(machine, root, arguments, message):
     project = machine.project(APP + f"cudaredist_install_runtime({arguments})", files=MAIN)
     assert message in project.configure(root=root, status=1)
+
+
+def test_a_bundle_in_a_subdirectory_that_is_installed_alone(machine, root):
+    inner = (
+        APP.replace("main.c", "../main.c")
+        + "cudaredist_install_runtime(TARGETS app DESTINATION lib)"
+    )
+    project = machine.project(
+        "add_subdirectory(inner)", files=MAIN | {"inner/CMakeLists.txt": inner}
+    )
+    project.configure(root=root)
+    project.build()
+    machine.run(project.cmake, "--install", project.binary / "inner", "--prefix", "prefix")
+    assert machine.rpath(machine.folder / "prefix/bin/app") == "$ORIGIN/../lib"
+
+
+def test_a_bundle_must_have_the_projects_own_cuda_library(machine, root):
+    body = """
+        find_package(CUDARedist REQUIRED)
+        add_library(core SHARED main.c)
+        target_link_libraries(core PRIVATE CUDARedist::cudart)
+        add_executable(app empty.c)
+        target_link_libraries(app core)
+        install(TARGETS app core)
+        cudaredist_install_runtime(TARGETS app ${more} DESTINATION lib)
+    """
+    project = machine.project(body, files=MAIN | {"empty.c": ""})
+    project.configure(f"-DCMAKE_INSTALL_PREFIX={machine.folder}/prefix", root=root)
+    assert "uses CUDA through libcore.so" in project.stopped_build("--target", "install")
+    prefix = installed(
+        machine, project, "-Dmore=core", "-DCMAKE_INSTALL_RPATH=$ORIGIN/../lib", root=root
+    )
+    assert machine.loaded(prefix / "bin/app") == {"libcudart": prefix / "lib/libcudart.so.13"}

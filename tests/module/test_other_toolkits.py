@@ -224,3 +224,16 @@ def test_headers_that_the_project_brings_are_not_foreign(machine, cuda):
     project.configure(root=cuda)
     project.build()
     assert project.run("app") == "11000 12090\n"
+
+
+def test_a_projects_own_dependency_flag_hides_nothing(machine, cuda, other):
+    code = f"target_include_directories(app SYSTEM PRIVATE {other}/include)\ntarget_compile_options(app PRIVATE -MMD)"
+    assert "[other-toolkit-on-include-path]" in stopped(
+        machine.project(APP + code, files=MAIN), root=cuda
+    )
+
+
+def test_a_linker_map_is_printed_whole(machine, cuda):
+    project = machine.project(APP + "target_link_options(app PRIVATE LINKER:-M)", files=MAIN)
+    project.configure(root=cuda)
+    assert "LOAD CMakeFiles/app.dir/main.c.o" in project.build()
