@@ -48,12 +48,11 @@ def stopped(project, *options, root, env=None):
     [
         "target_include_directories(app PRIVATE @)",
         'set_target_properties(app PROPERTIES COMPILE_FLAGS "-O1 -I@")',
-        "add_definitions(-I@)",
         "set_property(SOURCE main.c PROPERTY INCLUDE_DIRECTORIES @)",
         "cmake_language(DEFER CALL target_compile_options app PRIVATE $<1:-I@>)",
         "add_library(a OBJECT main.c)\ntarget_include_directories(a PRIVATE @)",
-        "set_property(TARGET app PROPERTY RULE_LAUNCH_COMPILE env)\nadd_definitions(-I@)",
-        "set_property(DIRECTORY PROPERTY RULE_LAUNCH_COMPILE env)\nadd_definitions(-I@)",
+        "set_property(TARGET app PROPERTY RULE_LAUNCH_COMPILE env)\ntarget_compile_options(app PRIVATE -I@)",
+        "set_property(DIRECTORY PROPERTY RULE_LAUNCH_COMPILE env)\ntarget_compile_options(app PRIVATE -I@)",
     ],
 )
 def test_another_toolkits_header_stops_the_compile(machine, cuda, other, code):
@@ -119,7 +118,9 @@ def test_what_no_step_uses_is_no_alarm(machine, cuda, other):
     ],
 )
 def test_a_stop_can_be_waived(machine, cuda, other, option, code, said):
-    project = machine.project(APP + f"add_definitions(-I{other}/include)\n{code}", files=MAIN)
+    project = machine.project(
+        APP + f"target_compile_options(app PRIVATE -I{other}/include)\n{code}", files=MAIN
+    )
     project.configure(option, root=cuda)
     assert "".join(re.findall(r"CUDARedist: \w+:", project.build())) == said
     assert project.run("app") == "13000 12090\n"
@@ -127,8 +128,8 @@ def test_a_stop_can_be_waived(machine, cuda, other, option, code, said):
 
 def test_a_waiver_holds_for_its_target_alone(machine, cuda, other):
     code = f"""
-        add_definitions(-I{other}/include)
         add_library(waived main.c)
+        set_property(TARGET app waived PROPERTY COMPILE_OPTIONS -I{other}/include)
         set_property(TARGET waived PROPERTY CUDAREDIST_VERIFY OFF)
     """
     project = machine.project(APP + code, files=MAIN)
