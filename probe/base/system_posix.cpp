@@ -290,7 +290,10 @@ RelayResult run_relayed(const Strings& command, bool hold_output) {
 
 void exit_like(const RelayResult& result) {
   std::fflush(nullptr);
-  if (result.signal != 0) std::raise(result.signal);
+  if (result.signal != 0) {
+    std::signal(result.signal, SIG_DFL);
+    std::raise(result.signal);
+  }
   std::_Exit(result.status);
 }
 

@@ -51,6 +51,7 @@ def test_it_finds_what_ldd_finds(machine, seed):
     env = {"LD_LIBRARY_PATH": search_path()} if chance.random() < 0.5 else {}
     if chance.random() < 0.15:
         env["LD_PRELOAD"] = machine.folder / "link" / SONAME
+        env["ASAN_OPTIONS"] = "verify_asan_link_order=0"
     found = re.search(rf"(\S*{SONAME}) \(0x", machine.run("ldd", app, env=env).stdout)
     expected = str((machine.folder / found[1]).resolve()) if found else None
     loads = machine.json("doctor", "--binary", app, env=env, status=None)["loads"]
