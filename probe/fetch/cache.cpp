@@ -16,9 +16,9 @@ constexpr const char* count_record = "count.txt";
 constexpr const char* state_record = "state.txt";
 
 /// Changes if a file is lost or emptied, or a link or a program's mode is dropped.
-std::string state_of(const std::string& folder) {
+std::string state_of(const std::string& folder, const Strings& files) {
   std::string state;
-  for (const std::string& file : files_below(folder)) {
+  for (const std::string& file : files) {
     const FileStatus status = file_status(join_path(folder, file));
     state += fmt::format("{} {} {}\n", file, status.size, status.executable);
   }
@@ -50,17 +50,20 @@ bool Cache::holds(const Archive& archive) const {
 
 void Cache::record_files(const Archive& archive) const {
   const std::string entry = archive_folder(archive);
-  write_guarded_file(join_path(entry, count_record),
-                     std::to_string(files_below(join_path(entry, "files")).size()));
-  write_guarded_file(join_path(entry, state_record), state_of(join_path(entry, "files")));
+  const std::string folder = join_path(entry, "files");
+  const Strings files = files_below(folder);
+  write_guarded_file(join_path(entry, count_record), std::to_string(files.size()));
+  write_guarded_file(join_path(entry, state_record), state_of(folder, files));
 }
 
 void Cache::drop_if_damaged(const Archive& archive) const {
   const std::string entry = archive_folder(archive);
   const size_t count = std::strtoul(read_file(join_path(entry, count_record)).c_str(), nullptr, 10);
-  if (files_below(join_path(entry, "files")).size() < count) return remove(entry);
+  const std::string folder = join_path(entry, "files");
+  const Strings files = files_below(folder);
+  if (files.size() < count) return remove(entry);
   // Entries from CUDARedist 0.1 have only the count. Files that were added do no harm.
-  const std::string state = "\n" + state_of(join_path(entry, "files"));
+  const std::string state = "\n" + state_of(folder, files);
   size_t position = 0;
   for (const std::string& line : split(read_file(join_path(entry, state_record)), "\n"))
     position = state.find("\n" + line + "\n", position);
