@@ -147,7 +147,6 @@ void Call::commit() {
   share_component_roots();
   history.roots = history.earlier_roots = inventory().toolkit().roots();
   if (first || !context.options.fetch.empty()) record_variables();
-  answer.set_flag("bound", true);
   if (!first) return;
   for (const std::string& note : resolution.notes) say("CUDARedist: " + note);
   if (resolution.origin != Origin::BuildDirectory)
