@@ -1,5 +1,11 @@
 cudaredist_dependency(Catch2)
 
+add_library(made_up_toolkits STATIC made_up/made_up.cpp)
+target_include_directories(made_up_toolkits PUBLIC .)
+target_link_libraries(made_up_toolkits PUBLIC cudaredist_core)
+add_executable(lay_out made_up/main.cpp)
+target_link_libraries(lay_out PRIVATE made_up_toolkits)
+
 add_executable(
   unit_tests
   unit/base_test.cpp
@@ -7,13 +13,12 @@ add_executable(
   unit/cases_test.cpp
   unit/catalog_test.cpp
   unit/main.cpp
-  unit/made_up.cpp
   unit/manifest_test.cpp
   unit/property_test.cpp
   unit/readers_test.cpp
   unit/reference_test.cpp
 )
-target_link_libraries(unit_tests PRIVATE cudaredist_command cudaredist_Catch2)
+target_link_libraries(unit_tests PRIVATE made_up_toolkits cudaredist_command cudaredist_Catch2)
 target_compile_definitions(unit_tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 set_source_files_properties(unit/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 get_target_property(downloaded cudaredist_Catch2 CUDAREDIST_SOURCE)
@@ -29,7 +34,7 @@ endif()
 add_test(NAME unit COMMAND unit_tests)
 
 if(WIN32)
-  add_executable(made_up_nvcc unit/made_up_nvcc.cpp)
+  add_executable(made_up_nvcc made_up/nvcc_main.cpp)
   target_link_libraries(made_up_nvcc PRIVATE cudaredist_core)
   add_dependencies(unit_tests made_up_nvcc)
 endif()
@@ -42,7 +47,9 @@ if(CUDAREDIST_TEST_PYTHON)
   )
   set_tests_properties(
     module
-    PROPERTIES ENVIRONMENT "CUDAREDIST_TEST_PREFIX=${CMAKE_INSTALL_PREFIX}"
+    PROPERTIES
+      ENVIRONMENT
+        "CUDAREDIST_TEST_PREFIX=${CMAKE_INSTALL_PREFIX};CUDAREDIST_TEST_LAY_OUT=$<TARGET_FILE:lay_out>"
   )
 endif()
 

@@ -49,7 +49,7 @@ def test_a_manifest_from_a_windows_editor(machine):
 
 def test_features(machine):
     def fill(top):
-        made_up.add_library(top, "thing", "2.1", lib="lib/12")
+        made_up.add_library(top, "nvcomp", "2.1", lib="lib/12")
         made_up.library(top / "lib/stubs/libcuda.so", "cuInit", 0, "libcuda.so.1")
         made_up.library(top / "lib/libthing_static.a", "thing", 0)
         write(top / "bin/tool", "#!/bin/sh\n", executable=True)
@@ -62,13 +62,13 @@ def test_features(machine):
     )["archives"]
     assert archive["features"] == {
         "executables": ["bin/tool"],
-        "headers": ["include/thing.h"],
-        "shared_libraries": ["lib/12/libthing.so", "lib/12/libthing.so.2"],
+        "headers": ["include/nvcomp/version.h", "include/nvcomp.h"],
+        "shared_libraries": ["lib/12/libnvcomp.so", "lib/12/libnvcomp.so.2"],
         "static_libraries": ["lib/libthing_static.a"],
         "stubs": ["lib/stubs/libcuda.so"],
         "python_modules": ["python/thing.py"],
         "cuda_folders": ["12"],
-        "sonames_provided": ["libthing.so.2"],
+        "sonames_provided": ["libnvcomp.so.2"],
         "sonames_needed": [],
         "gpu_architectures": [],
     }

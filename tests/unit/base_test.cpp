@@ -1,7 +1,7 @@
 #include "base/macros.h"
 #include "base/variables.h"
 #include "catch.h"
-#include "made_up.h"
+#include "made_up/made_up.h"
 
 namespace cudaredist {
 

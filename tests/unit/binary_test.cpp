@@ -1,6 +1,6 @@
 #include "catalog/platforms.h"
 #include "catch.h"
-#include "made_up.h"
+#include "made_up/made_up.h"
 #include "stage/driver_stub.h"
 
 namespace cudaredist {

@@ -5,7 +5,7 @@
 #include "command/gpus.h"
 #include "command/link_line.h"
 #include "command/report.h"
-#include "made_up.h"
+#include "made_up/made_up.h"
 #include "protocol/call.h"
 
 namespace cudaredist {

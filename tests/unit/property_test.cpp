@@ -3,7 +3,7 @@
 #include <random>
 
 #include "catch.h"
-#include "made_up.h"
+#include "made_up/made_up.h"
 #include "select/choose.h"
 
 #if defined(__linux__) && defined(__x86_64__)

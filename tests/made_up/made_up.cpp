@@ -1,9 +1,11 @@
-#include "made_up.h"
+#include "made_up/made_up.h"
 
 #include <filesystem>
 #include <map>
 #include <random>
 
+#include "base/error.h"
+#include "base/runner.h"
 #include "catalog/components.h"
 #include "catalog/platforms.h"
 #include "catalog/releases.h"
@@ -16,6 +18,8 @@ void put(std::string& bytes, size_t offset, std::uint64_t value, size_t width) {
   for (size_t index = 0; index < width; ++index)
     bytes[offset + index] = static_cast<char>(value >> (8 * index));
 }
+
+int number_of(const Version& version) { return version.part(0) * 1000 + version.part(1) * 10; }
 
 Strings expanded(const Strings& words) {
   const std::map<std::string, Strings> groups{{"runtime", {"headers", "cudart", "cudart_static"}},
@@ -35,19 +39,25 @@ Strings expanded(const Strings& words) {
 
 class Tree {
  public:
-  Tree(std::string layout, std::string root, Version cuda, const Platform& platform)
+  Tree(std::string layout, std::string root, Version cuda, const Variables& options)
       : layout_(std::move(layout)),
         root_(std::move(root)),
         cuda_(std::move(cuda)),
-        platform_(platform) {}
+        options_(options),
+        platform_(!options.get("for").empty() ? platform_named(options.get("for"))
+                  : layout_ == "windows"      ? platform_named("windows-x86_64")
+                                              : *platforms_of("Linux", host_processor()).at(0)) {}
 
   void add(const std::string& part) {
     place_for(part);
     if (part == "headers") {
-      const int number = cuda_.part(0) * 1000 + cuda_.part(1) * 10;
-      write_file(include_ + "/cuda_runtime_api.h",
-                 fmt::format("/* CUDART_VERSION */\r\n#define CUDART_VERSION  {}\r\n", number));
-      write_file(include_ + "/cuda.h", "CUresult CUDAAPI cuInit(unsigned);\n");
+      write_file(
+          include_ + "/cuda_runtime_api.h",
+          fmt::format(
+              "/* CUDART_VERSION */\r\n#define CUDART_VERSION  {}\r\nint cudart_version(void);\r\n",
+              number_of(cuda_)));
+      write_file(include_ + "/cuda.h",
+                 "#define CUDAAPI\n#define cuInit cuInit_v2\nint CUDAAPI cuInit(unsigned);\n");
     } else if (part == "crt") {
       add_crt();
     } else if (part == "cccl") {
@@ -86,6 +96,7 @@ class Tree {
   }
 
   Version version_of(const Package& package) const {
+    if (!options_.get("version").empty()) return Version::parse(options_.get("version"));
     if (package.is_product()) return {{9, 1, 0}};
     const Strings firsts = split(package.first_versions, " ");
     if (firsts.empty())
@@ -116,7 +127,7 @@ class Tree {
     const bool targets = (layout_ == "installer" || layout_ == "conda") && !platform_.windows;
     const std::string own = targets ? fmt::format("{}/targets/{}", base, platform_.folder) : base;
     include_ = own + "/include";
-    lib_ = own + "/lib";
+    lib_ = join_path(own, options_.get("lib").empty() ? "lib" : options_.get("lib"));
     bin_ = base + "/bin";
     nvvm_ = base + "/nvvm";
     if (platform_.windows) lib_ = join_path(lib_, platform_.folder);
@@ -129,15 +140,18 @@ class Tree {
 
   void add_crt() const {
     const Release* release = find_release(cuda_);
+    if (release == nullptr) release = &all_releases().back();
+    const int limit = Version::parse(options_.get("newest_compiler")).major_part();
     write_file(include_ + "/crt/host_config.h",
                fmt::format(
                    "#if __GNUC__ > {}\n#error -- unsupported GNU version!\n#endif\n"
                    "#if (__clang_major__ >= 99)\n#error -- unsupported HOS clang version!\n#endif\n"
-                   "#if (__clang_major__ >= 17) || (__clang_major__ < 3)\n\n#error -- unsupported "
+                   "#if (__clang_major__ >= {}) || (__clang_major__ < 3)\n\n#error -- unsupported "
                    "clang version!\n#endif\n"
                    "#if _MSC_VER < 1910 || _MSC_VER >= {}\n#error -- unsupported Microsoft Visual "
                    "Studio version!\n#endif\n",
-                   release->highest_gcc, release->refused_msvc));
+                   limit != 0 ? limit : release->highest_gcc, limit != 0 ? limit + 1 : 17,
+                   release->refused_msvc));
     write_file(include_ + "/crt/math_functions.h",
                cuda_.major_part() < 13 ? "extern double sinpi(double x);\n"
                                        : "extern double sinpi(double x) NOEXCEPT;\n");
@@ -147,7 +161,8 @@ class Tree {
     const std::string sentence =
         fmt::format("Cuda compilation tools, release {}, V{}", cuda_.release().text(),
                     version_of(package_named("nvcc")).text());
-    write_file(bin_ + "/nvcc.profile", "TOP = $(_HERE_)/..\r\n");
+    write_file(bin_ + "/nvcc.profile",
+               "TOP = $(_HERE_)/..\r\nINCLUDES += \"-I$(TOP)/include\"\r\n");
     if (platform_.windows) {
       const std::string program =
           host_is_windows
@@ -155,7 +170,10 @@ class Tree {
               : "";
       return write_file(bin_ + "/nvcc.exe", program + "\n" + sentence);
     }
-    write_program(bin_ + "/nvcc", fmt::format("#!/bin/sh\necho '{}'\n", sentence));
+    write_program(
+        bin_ + "/nvcc",
+        fmt::format("#!/bin/sh\n[ \"$1\" = --list-gpu-code ] && echo {} && exit\necho '{}'\n",
+                    replace_all(options_.get("gpus"), ",", " "), sentence));
     if (layout_ != "debian") return;
     write_program(root_ + "/bin/nvcc", fmt::format("#!/bin/sh\nexec '{}/nvcc' \"$@\"\n", bin_));
     make_link("../../nvidia-cuda-toolkit/libdevice", root_ + "/lib/cuda/nvvm/libdevice");
@@ -168,12 +186,19 @@ class Tree {
     const Version version = version_of(package);
     const std::string stem = component.file_names()[0];
     const Strings macros = split(package.version_macros, " ");
+    const std::string function = replace_all(stem, "_static", "") + "_version";
     if (!component.headers.empty())
-      write_file(join_path(include_, split(component.headers, " ")[0]), "");
+      write_file(join_path(include_, split(component.headers, " ")[0]),
+                 fmt::format("int {}(void);\n", function));
     std::string definitions;
     for (size_t index = 1; index < std::min<size_t>(macros.size(), 4); ++index)
       definitions += fmt::format("  # define {} {} // x\n", macros[index], version.part(index - 1));
-    if (!macros.empty()) write_file(join_path(include_, macros[0]), definitions);
+    if (!macros.empty())
+      write_file(join_path(include_, macros[0]),
+                 read_file(join_path(include_, macros[0]))
+                         .substr(0, macros[0] == component.headers ? std::string::npos : 0) +
+                     definitions);
+    const bool compiled = is_on(options_.get("compiled"));
 
     if (platform_.windows) {
       write_file(fmt::format("{}/{}.lib", lib_, stem), "");
@@ -184,23 +209,30 @@ class Tree {
         write_file(fmt::format("{}/{}/{}64_{}.dll", bin_, folder, stem, version.major_part()), "");
     } else if (component.kind == Component::Kind::Static) {
       write_file(fmt::format("{}/lib{}.a", lib_, stem),
-                 fmt::format("!<arch>\n{:<48}{:<10}`\n{}", "a.o/", 64,
-                             made_up_elf(platform_.machine, "")));
+                 compiled ? compiled_library(function, number_of(version), "")
+                          : fmt::format("!<arch>\n{:<48}{:<10}`\n{}", "a.o/", 64,
+                                        made_up_elf(platform_.machine, "")));
     } else {
       const std::string soname = fmt::format(
           "lib{}.so.{}", stem, version.first(component.is(Component::MinorBound) ? 2 : 1).text());
+      const bool versioned_only = layout_ == "wheels" || is_on(options_.get("versioned_only"));
       const std::string file =
-          layout_ == "wheels" ? soname : fmt::format("lib{}.so.{}", stem, version.text());
-      write_file(join_path(lib_, file), made_up_elf(platform_.machine, soname));
-      if (layout_ == "wheels") return;
-      make_link(file, join_path(lib_, soname));
-      make_link(soname, fmt::format("{}/lib{}.so", lib_, stem));
+          versioned_only || compiled ? soname : fmt::format("lib{}.so.{}", stem, version.text());
+      write_file(join_path(lib_, file), compiled
+                                            ? compiled_library(function, number_of(version), soname)
+                                            : made_up_elf(platform_.machine, soname));
+      if (versioned_only) return;
+      if (file != soname) make_link(file, join_path(lib_, soname));
+      const std::string plain = fmt::format("{}/lib{}.so", lib_, stem);
+      remove_tree(plain);
+      make_link(soname, plain);
     }
   }
 
   std::string layout_;
   std::string root_;
   Version cuda_;
+  Variables options_;
   const Platform& platform_;
   std::string include_;
   std::string lib_;
@@ -252,20 +284,30 @@ std::string made_up_elf(Machine machine, const std::string& soname, const String
   return bytes + strings;
 }
 
+std::string compiled_library(const std::string& function, int number, const std::string& soname) {
+  // Hundreds of tests ask for the same few libraries.
+  const std::string kept =
+      fmt::format("{}/libraries/{}-{}-{}", parent_path(own_executable()), function, number, soname);
+  if (is_file(kept)) return read_file(kept);
+  const Scratch scratch;
+  write_file(scratch.path() + "/a.c",
+             fmt::format("int {}(void) {{ return {}; }}\n", function, number));
+  const std::string steps = soname.empty() ? "cc -c -fPIC a.c && ar rc out a.o"
+                                           : "cc -shared -fPIC a.c -o out -Wl,-soname," + soname;
+  const ProcessResult result =
+      Runner(Variables(process_environment()))
+          .run({"/bin/sh", "-c", "cd \"$0\" && " + steps, scratch.path()}, 120);
+  if (!result.succeeded()) throw Error(result.output);
+  write_file(kept, read_file(scratch.path() + "/out"));
+  return read_file(kept);
+}
+
 bool lay_out(const Strings& words) {
   if (!has(Strings{"installer", "conda", "wheels", "debian", "windows", "prefix"}, words[0]))
     return false;
-  const Platform* platform = words[0] == "windows" ? &platform_named("windows-x86_64")
-                                                   : platforms_of("Linux", host_processor()).at(0);
-  Strings parts;
-  for (size_t index = 3; index < words.size(); ++index) {
-    if (starts_with(words[index], "for=")) {
-      platform = &platform_named(words[index].substr(4));
-    } else {
-      parts.push_back(words[index]);
-    }
-  }
-  Tree tree(words[0], words[1], Version::parse(words[2]), *platform);
+  Strings parts(words.begin() + 3, words.end());
+  Tree tree(words[0], words[1], Version::parse(words[2]), Variables(parts));
+  remove_where(parts, [](const std::string& word) { return contains(word, "="); });
   for (const std::string& part : expanded(parts)) tree.add(part);
   tree.finish();
   return true;
