@@ -59,22 +59,37 @@ function(_cudaredist_verify_build)
     set_property(GLOBAL PROPERTY ${property} "${word} ${step} -- ${global}")
   endforeach()
 
-  # A bare nvcc in a custom command must be the toolkit's. The assignment is in a file, since the
-  # Ninja generator drops a target such as "install" if its command has a dollar sign.
-  string(TOUPPER "${CUDARedist_VERIFY}" level)
-  if(NOT CMAKE_HOST_WIN32 AND NOT level STREQUAL "OFF")
-    string(REPLACE "'" "'\\''" tools "${CMAKE_BINARY_DIR}/_cudaredist/tools")
-    file(WRITE "${CMAKE_BINARY_DIR}/_cudaredist/tools.sh" "export PATH='${tools}':\"$PATH\"\n")
-    _cudaredist_rule_word(word custom "${CMAKE_BINARY_DIR}/_cudaredist/tools.sh")
-    _cudaredist_get(global GLOBAL PROPERTY RULE_LAUNCH_CUSTOM)
-    set_property(GLOBAL PROPERTY RULE_LAUNCH_CUSTOM ". ${word} && ${global}")
-    foreach(folder IN LISTS folders)
-      _cudaredist_get(own DIRECTORY "${folder}" PROPERTY RULE_LAUNCH_CUSTOM)
-      if(own)
-        set_property(DIRECTORY "${folder}" PROPERTY RULE_LAUNCH_CUSTOM ". ${word} && ${own}")
-      endif()
-    endforeach()
+  if(NOT CMAKE_HOST_WIN32)
+    _cudaredist_steer_custom_commands()
   endif()
+endfunction()
+
+# Puts the toolkit's tools first on PATH, so that a bare nvcc in a custom command is the toolkit's.
+function(_cudaredist_steer_custom_commands)
+  set(state_dir "${CMAKE_BINARY_DIR}/_cudaredist")
+  if(CMAKE_GENERATOR MATCHES "Makefiles")
+    # This prefix expands to nothing, so that a command can still start with make's @ or -.
+    set(prefix "$(eval -include _cudaredist/tools.mk)")
+    file(
+      WRITE "${state_dir}/tools.mk"
+      "ifndef _cudaredist_tools\n_cudaredist_tools := $(CURDIR)/_cudaredist/tools\n"
+      "export PATH := $(_cudaredist_tools):$(value PATH)\nendif\n"
+    )
+  else()
+    # The Ninja generator drops a target such as "install" if its command has a dollar sign.
+    string(REPLACE "'" "'\\''" tools "${state_dir}/tools")
+    file(WRITE "${state_dir}/tools.sh" "export PATH='${tools}':\"$PATH\"\n")
+    _cudaredist_rule_word(word custom "${state_dir}/tools.sh")
+    set(prefix ". ${word} &&")
+  endif()
+  _cudaredist_get(global GLOBAL PROPERTY RULE_LAUNCH_CUSTOM)
+  set_property(GLOBAL PROPERTY RULE_LAUNCH_CUSTOM "${prefix} ${global}")
+  foreach(folder IN LISTS folders)
+    _cudaredist_get(own DIRECTORY "${folder}" PROPERTY RULE_LAUNCH_CUSTOM)
+    if(own)
+      set_property(DIRECTORY "${folder}" PROPERTY RULE_LAUNCH_CUSTOM "${prefix} ${own}")
+    endif()
+  endforeach()
 endfunction()
 
 # Turns `level` into one of the words that the launcher takes.

@@ -49,3 +49,34 @@ def test_the_projects_own_launchers_still_run(machine):
     project.build()
     assert log.read_text().split() == ["rule", "compiler", "link"]
     assert "no work to do" in project.build()
+
+
+@pytest.mark.parametrize("generator", ["Ninja", "Unix Makefiles"])
+def test_custom_commands_get_the_toolkits_nvcc(machine, generator):
+    command = "add_custom_target({0} ALL COMMAND nvcc --version > {0}.txt)\n"
+    project = machine.project(
+        "find_package(CUDARedist REQUIRED)\nadd_subdirectory(sub)\n" + command.format("top"),
+        "NONE",
+        {
+            "sub/CMakeLists.txt": 'set_property(DIRECTORY PROPERTY RULE_LAUNCH_CUSTOM "env")\n'
+            + command.format("sub")
+        },
+    )
+    other = made_up.toolkit(machine.folder / "other", "13.0.88")
+    machine.env["PATH"] += f":{other}/bin"
+    project.configure("-G", generator, root=made_up.toolkit(machine.folder / "cuda"))
+    project.build()
+    for name in ("top.txt", "sub/sub.txt"):
+        assert "V12.9.86" in (project.binary / name).read_text()
+
+
+def test_a_custom_command_may_start_with_a_prefix_of_makes(machine):
+    project = machine.project(
+        """
+        find_package(CUDARedist REQUIRED)
+        add_custom_target(quiet ALL COMMAND -false COMMAND @nvcc --version)
+        """,
+        "NONE",
+    )
+    project.configure("-GUnix Makefiles", root=made_up.toolkit(machine.folder / "cuda"))
+    assert "V12.9.86" in project.build()
