@@ -182,7 +182,7 @@ void make_folders(const std::string& path) {
 }
 
 void make_guarded_folder(const std::string& path) {
-  if (is_folder(path)) return;
+  if (is_folder(path)) return require_guarded(path);
   make_folders(path);
   guard(path);
 }

@@ -229,7 +229,7 @@ Strings process_environment() {
 Strings process_arguments(int /*count*/, char** /*values*/) {
   // All that we print is UTF-8.
   SetConsoleOutputCP(CP_UTF8);
-  SetConsoleOutputCP(CP_UTF8);  // All that we print is UTF-8.
+
   int count = 0;
   wchar_t** words = CommandLineToArgvW(GetCommandLineW(), &count);
   Strings arguments;

@@ -23,7 +23,7 @@ std::string temporary_folder(const Context& context) {
 std::string make_temporary_folder(const Context& context) {
   std::string folder = temporary_folder(context);
   make_guarded_folder(folder);
-  require_guarded(folder);
+
   return folder;
 }
 

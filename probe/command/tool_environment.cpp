@@ -123,10 +123,6 @@ void edit_for_compilers(Editor& editor, const View& view) {
   if (!host.note().empty()) print(stderr, host.note() + "\n");
   if (host.must_be_named()) {
     editor.prepend_flag("NVCC_PREPEND_FLAGS", "-ccbin=" + host.path);
-  } else if (context.target.cross && host.source == HostCompiler::Source::Default) {
-    // Left to itself, nvcc would build for this machine.
-    editor.prepend_flag("NVCC_PREPEND_FLAGS",
-                        fmt::format("-ccbin={}-g++", context.target.platform().triplet));
   }
 }
 

@@ -46,13 +46,7 @@ Wheel::Wheel(const Context& context, const std::string& file)
   }
 }
 
-Wheel::~Wheel() {
-  try {
-    remove_tree(folder_);
-  } catch (const Error& error) {
-    std::fprintf(stderr, "%s\n", error.what());
-  }
-}
+Wheel::~Wheel() { remove_tree(folder_); }
 
 void Wheel::unpack(const Context& context, const std::string& file) {
   constexpr int seconds = 600;
@@ -90,16 +84,14 @@ Findings Wheel::check_requirements(const Loader::Object& object,
     return library.component->kind == Component::Kind::Shared &&
            !is_inside(library.path, folder_) && !library.opened;
   };
-  const auto leads_to_nvidia = [&](const std::string& entry) {
-    const std::string folder = replace_all(replace_all(entry, "${ORIGIN}", "$ORIGIN"), "$ORIGIN",
-                                           parent_path(object.path));
+  const auto leads_to_nvidia = [&](const std::string& folder) {
     return starts_with(relative_path(folder_, folder), "nvidia/");
   };
   // PyTorch brings NVIDIA's wheels, and has loaded their libraries before an extension is imported.
   for (const LoadedLibrary& library :
        has(requirements_, "torch") ? std::vector<LoadedLibrary>() : loaded) {
     if (!is_outside(library) || !has(object.binary.needed, library.name)) continue;
-    if (!any(object.binary.rpath_entries(), leads_to_nvidia)) {
+    if (!any(object.binary.search_folders(parent_path(object.path)), leads_to_nvidia)) {
       findings.push_back({"binary-library-missing", Severity::Error,
                           fmt::format("It needs {}, which is not in the wheel, and its RPATH does "
                                       "not lead to NVIDIA's wheels.",

@@ -94,7 +94,7 @@ std::string Cache::make_work_folder() const {
   const auto now = std::chrono::system_clock::now().time_since_epoch().count();
   std::string work = join_path(part("work"), fingerprint(fmt::format("{} {}", process_id(), now)));
   make_guarded_folder(work);
-  require_guarded(work);
+
   return work;
 }
 

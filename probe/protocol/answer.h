@@ -8,7 +8,7 @@
 
 namespace cudaredist {
 
-/// cmake/private/read_answer.cmake reads it. Each line is "key=value", and a list is joined with
+/// cmake/private/ask.cmake reads it. Each line is "key=value", and a list is joined with
 /// ';'.
 struct Answer {
   void set(const std::string& key, const std::string& value) { values[key] = value; }

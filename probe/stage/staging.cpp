@@ -276,7 +276,7 @@ View stage_view(Inventory& inventory, const std::string& fallback) {
     // A missing, read-only or foreign cache stops only downloads.
   }
   make_guarded_folder(fallback);
-  require_guarded(fallback);
+
   return stage_in(fallback);
 }
 

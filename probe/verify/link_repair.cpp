@@ -77,12 +77,16 @@ void repair_link(Build& build, const LinkCommand& link, const std::vector<Indire
 
   // A RUNPATH serves only a binary's own needs, so it must name what its libraries cannot find.
   Strings options;
+  const auto resolve_driver = [&](const std::string& needed) {
+    const Component* component = linked_component(needed);
+    if (component != nullptr && component->kind == Component::Kind::Driver)
+      add_unique(options, "-rpath-link=" + build.view().indirect_stubs_folder());
+  };
   Items forced;
   for (const IndirectNeed& need : indirect) {
     const Item* item = need.reached ? nullptr : item_needed_as(inventory, need.name);
     if (item != nullptr && !system.holds(parent_path(item->file))) add_unique(forced, item);
-    if (linked_component(need.name)->kind == Component::Kind::Driver)
-      add_unique(options, "-rpath-link=" + build.view().indirect_stubs_folder());
+    resolve_driver(need.name);
   }
   Items loaded = linked;
   append(loaded, forced);
@@ -96,12 +100,7 @@ void repair_link(Build& build, const LinkCommand& link, const std::vector<Indire
     append(options, {"--push-state", "--no-as-needed", item->file, "--pop-state"});
 
   for (const Item* item : with_loaded(inventory, loaded)) {
-    const auto is_driver = [](const std::string& name) {
-      return linked_component(name) != nullptr &&
-             linked_component(name)->kind == Component::Kind::Driver;
-    };
-    if (any(item->binary.needed, is_driver))
-      add_unique(options, "-rpath-link=" + build.view().indirect_stubs_folder());
+    for (const std::string& name : item->binary.needed) resolve_driver(name);
     const std::string folder = parent_path(item->file);
     // The trailing slash marks an entry as ours for the installation, and keeps it apart from
     // CMake's own, which the installation removes.
