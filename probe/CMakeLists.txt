@@ -143,16 +143,17 @@ endif()
 add_executable(cudaredist-probe protocol/probe_main.cpp)
 target_link_libraries(cudaredist-probe PRIVATE cudaredist_core)
 
-# Downloads and the full report. The download script travels inside the programs.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS fetch/transfer.cmake)
-file(READ fetch/transfer.cmake script)
-file(
-  CONFIGURE
-  OUTPUT generated/transfer_script.h
-  @ONLY
-  CONTENT
-    "#pragma once\ninline constexpr const char* transfer_script = R\"script(@script@)script\";\n"
-)
+# Downloads and the full report. The download scripts travel inside the programs.
+set(text "#pragma once\n")
+foreach(name IN ITEMS transfer download unpack)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS fetch/${name}.cmake)
+  file(READ fetch/${name}.cmake script)
+  string(
+    APPEND text
+    "inline constexpr const char* ${name}_script = R\"script(${script})script\";\n"
+  )
+endforeach()
+file(CONFIGURE OUTPUT generated/transfer_script.h @ONLY CONTENT "@text@")
 add_library(
   cudaredist_full
   STATIC

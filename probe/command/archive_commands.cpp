@@ -93,8 +93,8 @@ std::string find_cuobjdump(Context& context, const Strings& roots) {
 Strings unpack_listed(Context& context, const Archives& archives) {
   try {
     return Downloader(context).unpack(archives, true);
-  } catch (const Error& error) {
-    if (!contains(error.what(), not_there)) throw;
+  } catch (const TransferError& error) {
+    if (error.cause != TransferError::Cause::Missing) throw;
     throw Error(fmt::format("{}\nFix: if the mirror's folder is not '{}', name it with --product.",
                             error.what(), archives[0].product));
   }

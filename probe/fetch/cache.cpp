@@ -12,6 +12,8 @@ namespace cudaredist {
 namespace {
 
 constexpr size_t fingerprint_size = 16;
+/// With the whole hash in it, the path of some of CCCL's headers passes Windows' 259 characters.
+constexpr size_t short_hash_size = 32;
 constexpr const char* count_record = "count.txt";
 constexpr const char* state_record = "state.txt";
 
@@ -41,7 +43,10 @@ Cache::Cache(std::string folder) : folder_(std::move(folder)) {}
 std::string Cache::part(const char* name) const { return fmt::format("{}/v1/{}", folder_, name); }
 
 std::string Cache::archive_folder(const Archive& archive) const {
-  return join_path(part("archives"), archive.sha256);
+  std::string whole = join_path(part("archives"), archive.sha256);
+  // CUDARedist 0.1 used the whole hash on Windows too.
+  if (!host_is_windows || is_folder(whole)) return whole;
+  return join_path(part("archives"), archive.sha256.substr(0, short_hash_size));
 }
 
 bool Cache::holds(const Archive& archive) const {
@@ -100,13 +105,13 @@ std::string Cache::make_work_folder() const {
 
 std::vector<CacheEntry> Cache::entries() const {
   std::vector<CacheEntry> found;
-  for (const auto& [kind, digits] :
-       {std::pair{"archive", size_t{64}}, std::pair{"view", fingerprint_size}}) {
+  for (const char* kind : {"archive", "view"}) {
     const std::string parent = real_path(part(kind) + "s");
     for (const std::string& name : sorted_names(parent)) {
       const std::string path = join_path(parent, name);
       const std::string record = join_path(path, cache_entry_record);
-      if (!is_hex(name, digits) || !is_file(record)) continue;
+      if (name.size() < fingerprint_size || !is_hex(name, name.size()) || !is_file(record))
+        continue;
       const std::string text = read_file(record, 4096);
       found.push_back({kind, text.substr(0, text.find('\n')), path, size_below(path),
                        file_status(record).modified});

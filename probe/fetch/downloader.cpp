@@ -33,7 +33,7 @@ Downloader::Downloader(Context& context)
       mirror_(mirror_of(context)),
       quiet_(context.inputs.quiet) {}
 
-Strings Downloader::transfer(const std::vector<Job>& jobs) {
+std::vector<std::optional<TransferError>> Downloader::transfer(const std::vector<Job>& jobs) {
   if (jobs.empty()) return {};
   const std::string cmake = cmake_program(context_);
 
@@ -63,6 +63,8 @@ Strings Downloader::transfer(const std::vector<Job>& jobs) {
   try {
     write_file(work + "/plan.cmake", plan);
     write_file(work + "/transfer.cmake", transfer_script);
+    write_file(work + "/download.cmake", download_script);
+    write_file(work + "/unpack.cmake", unpack_script);
     std::vector<Progress::Transfer> transfers;
     for (size_t index = 0; index < jobs.size() && !quiet_; ++index) {
       const Job& job = jobs[index];
@@ -77,7 +79,8 @@ Strings Downloader::transfer(const std::vector<Job>& jobs) {
     remove_tree(work);
     throw;
   }
-  Strings errors;
+  const Strings cause_names{"missing", "forbidden", "hash"};
+  std::vector<std::optional<TransferError>> errors(jobs.size());
   for (size_t index = 0; index < jobs.size(); ++index) {
     std::string error(trim(read_file(fmt::format("{}/{}.error", work, index))));
     const Job& job = jobs[index];
@@ -85,7 +88,11 @@ Strings Downloader::transfer(const std::vector<Job>& jobs) {
         job.archive != nullptr ? cache_.holds(*job.archive) : is_file(job.destination);
     if (error.empty())
       error = fmt::format("could not be stored. Is the disk of {} full?", cache_.folder());
-    errors.push_back(arrived ? "" : fmt::format("{} {}", job.source, error));
+    const auto cause = std::find(cause_names.begin(), cause_names.end(),
+                                 read_file(fmt::format("{}/{}.cause", work, index)));
+    if (!arrived)
+      errors[index].emplace(fmt::format("{} {}", job.source, error),
+                            static_cast<TransferError::Cause>(cause - cause_names.begin()));
   }
   remove_tree(work);
   return errors;
@@ -105,7 +112,7 @@ Strings Downloader::gather_manifests(const std::string& product, const Strings& 
     jobs.push_back(manifest_job(product, label));
     jobs.back().destination = join_path(drafts, file_name(jobs.back().destination));
   }
-  const Strings errors = transfer(jobs);
+  const auto errors = transfer(jobs);
   Strings present;
   for (size_t index = 0; index < jobs.size(); ++index) {
     const std::string copy = manifest_job(product, labels[index]).destination;
@@ -113,11 +120,11 @@ Strings Downloader::gather_manifests(const std::string& product, const Strings& 
     if (rename_path(jobs[index].destination, copy)) present.push_back(labels[index]);
   }
   remove_tree(drafts);
-  for (const std::string& error : errors) {
+  for (const auto& error : errors) {
+    if (!error || error->cause == TransferError::Cause::Missing) continue;
     // An object store answers 403 for a file that it does not have.
-    const bool missing =
-        contains(error, not_there) || (!present.empty() && contains(error, "HTTP 403"));
-    if (!error.empty() && !missing) throw Error(error);
+    if (error->cause != TransferError::Cause::Forbidden || present.empty())
+      throw Error(error->what());
   }
   return present;
 }
@@ -152,16 +159,16 @@ Archives Downloader::manifest(const std::string& product, const std::string& lab
   // a server.
   const bool in_place = mirror_.is_folder() && is_file(job.source);
   if (!in_place && !is_file(job.destination)) {
-    const std::string error = transfer({job})[0];
+    const auto error = transfer({job})[0];
     if (mirror_.is_folder() && !is_folder(mirror_.base))
       throw Error(fmt::format("The mirror {} {}.", mirror_.base, folder_problem(mirror_.base)));
-    if (contains(error, not_there)) {
+    if (error && error->cause == TransferError::Cause::Missing) {
       throw Error(fmt::format(
           "There is no {} {}: {}\nFix: check {}, and the release. That is the label in a "
           "manifest's name, as in 12.9.1 or cudnn=9.14.0, not a package's own version.",
-          product, label, error, input_name(context_, "MIRROR")));
+          product, label, error->what(), input_name(context_, "MIRROR")));
     }
-    if (!error.empty()) throw Error(error);
+    if (error) throw Error(error->what());
   }
   if (!in_place) require_guarded(job.destination);
   try {
@@ -212,19 +219,25 @@ Strings Downloader::unpack(const Archives& archives, bool repair) {
   });
   announce(jobs);
 
-  const Strings errors = transfer(jobs);
+  const auto errors = transfer(jobs);
   Strings failures;
+  auto cause = TransferError::Cause::Other;
+  std::string sha256;
   for (size_t index = 0; index < jobs.size(); ++index) {
-    if (errors[index].empty()) {
+    if (!errors[index]) {
       cache_.record_files(*jobs[index].archive);
       continue;
     }
-    failures.push_back(errors[index]);
+    failures.emplace_back(errors[index]->what());
+    if (cause == TransferError::Cause::Other) {
+      cause = errors[index]->cause;
+      sha256 = jobs[index].archive->sha256;
+    }
     // NVIDIA has regenerated a manifest in place, so our copy may be what is wrong.
     remove_tree(
         manifest_job(jobs[index].archive->product, jobs[index].archive->release).destination);
   }
-  if (!failures.empty()) throw Error(join(failures, "\n"));
+  if (!failures.empty()) throw TransferError(join(failures, "\n"), cause, sha256);
 
   Strings roots;
   for (const Archive& archive : archives) roots.push_back(cache_.use(archive));

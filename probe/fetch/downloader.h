@@ -1,12 +1,23 @@
 #pragma once
 
+#include "base/error.h"
 #include "fetch/cache.h"
 #include "fetch/mirror.h"
 
 namespace cudaredist {
 
-/// In the error for a file that the mirror does not have.
-inline constexpr const char* not_there = "is not there";
+/// A transfer that has failed.
+struct TransferError : Error {
+  /// In the order of `cause_names`, which are what transfer.cmake writes.
+  enum class Cause { Missing, Forbidden, WrongHash, Other };
+
+  TransferError(const std::string& message, Cause why, std::string hash = {})
+      : Error(message), cause(why), sha256(std::move(hash)) {}
+
+  Cause cause;
+  /// The hash that the archive should have had.
+  std::string sha256;
+};
 
 /// The CMake that downloads and unpacks for us. Throws if there is none.
 std::string cmake_program(const Context& context);
@@ -35,8 +46,8 @@ class Downloader {
     /// Null for a manifest.
     const Archive* archive;
   };
-  /// The error of each job; empty for one that succeeded.
-  Strings transfer(const std::vector<Job>& jobs);
+  /// The error of each job that has failed.
+  std::vector<std::optional<TransferError>> transfer(const std::vector<Job>& jobs);
   Job manifest_job(const std::string& product, const std::string& label) const;
   void announce(const std::vector<Job>& jobs) const;
 

@@ -104,17 +104,14 @@ Strings unpack_or_explain(Downloader& downloader, const Archives& archives, cons
                           bool repair) {
   try {
     return downloader.unpack(archives, repair);
-  } catch (const Error& error) {
-    if (!contains(error.what(), "SHA-256")) throw;
-    const auto is_named = [&](const Archive& archive) {
-      return contains(error.what(), archive.sha256);
-    };
+  } catch (const TransferError& error) {
+    if (error.cause != TransferError::Cause::WrongHash) throw;
+    const auto is_named = [&](const Archive& archive) { return archive.sha256 == error.sha256; };
     throw Error(fmt::format(
         "{}\nFix: {}", error.what(),
         any(locked.archives, is_named)
             ? "that hash is the lock file's. Mend the mirror, or if you trust its new archive, "
-              "take "
-              "the entry out of the lock file."
+              "take the entry out of the lock file."
             : "run this again, which reads the manifest anew. If it stays, repair the mirror."));
   }
 }

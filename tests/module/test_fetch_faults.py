@@ -4,7 +4,9 @@ import contextlib
 import io
 import os
 import random
+import re
 import signal
+import socket
 import subprocess
 import tarfile
 import time
@@ -14,7 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from support import made_up
-from support.machine import COMMAND
+from support.machine import COMMAND, write
 from support.mirror import Mirror, serve
 
 BULK = random.Random(0).randbytes(5_000_000)
@@ -217,3 +219,50 @@ def test_zip_archives_and_harmless_links_unpack(machine, mirror):
         "executables"
     ] == ["bin/tool.exe"]
     assert "leaves its folder" in machine.cudaredist(*command, "bad", status=1).stderr
+
+
+@pytest.mark.parametrize("ranges", [True, False])
+def test_a_transfer_may_take_longer_than_the_time_limit(machine, server, ranges):
+    machine.env["CUDARedist_TIMEOUT"] = "1"
+    server.ranges, server.rate = ranges, 0.6e6 if ranges else 2.5e6
+    assert_whole(machine)
+    # Pieces go on where they have stopped, and a whole file starts again once.
+    assert server.sent < len(BULK) * (1.3 if ranges else 1.8)
+
+
+def test_the_time_limit_covers_connecting_for_an_archive(machine, mirror):
+    machine.cudaredist("fetch", "12.9.1", "--lock-file", "lock", "--mirror", mirror.folder)
+    machine.cudaredist("cache", "prune")
+    # Once its queue is full, a listener that never accepts leaves new connections unanswered.
+    with socket.create_server(("127.0.0.1", 0), backlog=0) as listener:
+        address = listener.getsockname()
+        with socket.create_connection(address):
+            command = [COMMAND, "fetch", "12.9.1", "--lock-file", machine.folder / "lock"]
+            env = {"CUDARedist_MIRROR": f"http://127.0.0.1:{address[1]}", "CUDARedist_TIMEOUT": "1"}
+            said = machine.run("timeout", "100", *command, env=env, status=1).stderr
+    assert "archive.tar.xz could not be downloaded: Timeout" in said
+
+
+@pytest.mark.parametrize("xz", ['echo >>"$0.log"; exec /usr/bin/xz "$@"', "exit 127"])
+def test_xz_decompresses_each_archive_once_and_is_not_needed(machine, server, xz):
+    program = write(machine.folder / "bin/xz", f"#!/bin/sh\n{xz}\n", executable=True)
+    log = write(machine.folder / "bin/xz.log", "")
+    machine.env["PATH"] = f"{program.parent}:{machine.env['PATH']}"
+    assert_whole(machine)
+    assert log.read_text() == ("" if xz == "exit 127" else "\n" * 3)
+
+
+def test_a_terminal_gets_a_progress_bar(machine, server):
+    server.rate = 1e6
+    machine.env["CUDARedist_TIMEOUT"] = "30"
+    screen, terminal = os.openpty()
+    command = [COMMAND, "fetch", "12.9.1"]
+    process = subprocess.Popen(command, env=machine.env, stdout=terminal, stderr=terminal)
+    os.close(terminal)
+    shown = b""
+    with contextlib.suppress(OSError), open(screen, "rb", buffering=0) as stream:
+        while text := stream.read(4096):
+            shown += text
+    assert process.wait() == 0
+    assert re.search(rb"\[=+ +\] \d+ [kM]B of 5 MB, \d+ [kM]B/s, \d+ s left\x1b\[K\r", shown)
+    assert b"\r\x1b[KCUDA 12.9.86" in shown

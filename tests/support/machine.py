@@ -36,7 +36,7 @@ class Machine:
         self.folder = folder
         tools = [str(Path(tool).parent) for tool in (CMAKE, shutil.which("ninja")) if tool]
         self.env = {
-            "PATH": ":".join(dict.fromkeys(["/usr/bin", "/bin", *tools])),
+            "PATH": ":".join(dict.fromkeys([*tools, "/usr/bin", "/bin"])),
             "HOME": str(folder / "home"),
             "LC_ALL": "C.UTF-8",
             # No test may reach NVIDIA's server, even by mistake.

@@ -121,7 +121,9 @@ class _Handler(http.server.BaseHTTPRequestHandler):
     def send(self, stream, count):
         start, sent = time.monotonic(), 0
         while sent < count:
-            sent += self.wfile.write(stream.read(min(count - sent, 65536)))
+            written = self.wfile.write(stream.read(min(count - sent, 65536)))
+            sent += written
+            self.server.sent += written
             if self.server.rate:
                 time.sleep(max(0, start + sent / self.server.rate - time.monotonic()))
 
@@ -145,6 +147,7 @@ def serve(folder, certificate=None):
         True,
         threading.Event(),
     )
+    server.sent = 0
     if certificate:
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         context.load_cert_chain(certificate)
