@@ -94,6 +94,21 @@ Strings parse_dependency_file(std::string_view text) {
   return paths;
 }
 
+ShownIncludes parse_shown_includes(std::string_view output) {
+  ShownIncludes shown;
+  for (const std::string& line : split(output, "\n")) {
+    // The colon of a drive has no blank after it.
+    const size_t colon = line.rfind(": ");
+    if (colon == std::string::npos) continue;
+    const std::string note = line.substr(0, colon + 2);
+    const std::string header = clean_path(line.substr(colon + 2));
+    if (shown.note.empty() ? !is_file(header) : note != shown.note) continue;
+    shown.note = note;
+    shown.headers.push_back(header);
+  }
+  return shown;
+}
+
 std::string with_prerequisite(std::string text, const std::string& path) {
   const size_t end = text.substr(0, end_of_rule(text)).find_last_not_of('\r') + 1;
   return text.insert(
@@ -104,8 +119,10 @@ std::string output_of(const Strings& words) {
   std::string output;
   for (size_t index = 1; index < words.size(); ++index) {
     if (words[index - 1] == "-o") output = words[index];
-    if (host_is_windows && starts_with(words[index], "/Fo")) output = words[index].substr(3);
-    if (host_is_windows && starts_with(words[index], "/out:")) output = words[index].substr(5);
+  }
+  for (const char* microsofts : {"/Fo", "/out:"}) {
+    const Strings named = option_values(words, microsofts);
+    if (output.empty() && !named.empty()) output = named.back();
   }
   return output;
 }
@@ -123,8 +140,10 @@ LinkCommand::LinkCommand(const Strings& command) {
       ++index;
     } else if (word == "-rpath" || starts_with(word, "-rpath=")) {
       append(rpath, split(value(7), ":"));
-    } else if (starts_with(word, "-L") || starts_with(word, "/LIBPATH:")) {
-      folders.push_back(value(word[0] == '/' ? 9 : 2));
+    } else if (upper_case(word).find("LIBPATH:") == 1) {
+      folders.push_back(clean_path(text_after(word, ":")));
+    } else if (starts_with(word, "-L")) {
+      folders.push_back(value(2));
     } else if (starts_with(word, "-l")) {
       names.push_back(value(2));
     } else if (starts_with(word, "-")) {

@@ -13,6 +13,14 @@ Strings with_response_files(const Strings& command);
 
 /// The prerequisites of the first rule in a compiler's dependency file.
 Strings parse_dependency_file(std::string_view text);
+/// What /showIncludes has printed: each header after a translated "Note: including file:".
+struct ShownIncludes {
+  /// Those words, by which Ninja knows the lines.
+  std::string note;
+  Strings headers;
+};
+ShownIncludes parse_shown_includes(std::string_view output);
+
 /// `text` with one more prerequisite in its first rule.
 std::string with_prerequisite(std::string text, const std::string& path);
 

@@ -19,30 +19,30 @@ class CompileStep : public Step {
     // A project's -MMD would beat CMake's -MD, and keep every -isystem header off the list.
     if (has(command, "-MD"))
       remove_where(command, [](const std::string& word) { return word == "-MMD"; });
-    return false;
+    return has(words(), "/showIncludes");
   }
 
   void review(RelayResult& result) override {
-    const Strings named = option_values(words(), "-MF");
-    const std::string rules = named.empty() ? "" : read_file(named.back(), size_t{64} << 20);
-    // MSVC prints each header after a translated "Note: including file:", and Ninja reads that.
-    std::string note;
-    for (const std::string& line : named.empty() ? split(result.output, "\n") : Strings()) {
-      const size_t drive = std::min(line.find(":\\"), line.find(":/"));
-      if (drive == std::string::npos || drive < 3 || line[drive - 2] != ' ') continue;
-      if (note_header(clean_path(line.substr(drive - 1)))) note = line.substr(0, drive - 1);
-    }
-    for (const std::string& path : parse_dependency_file(rules))
-      note_header(host_is_windows ? clean_path(path) : path);
-    if (!uses_toolkit_ || result.status != 0) return;
-
-    // A relative path has none of the characters that a build tool could misread.
+    Strings rules = option_values(words(), "-MF");
+    append(rules, option_values(words(), "-clang:-MF"));
+    const Strings lists = option_values(words(), "--dep-file=");
     const std::string stamp = join_path(build().folder, toolkit_stamp_name);
-    if (!rules.empty())
-      write_file(named.back(),
-                 with_prerequisite(
-                     rules, host_is_windows ? stamp : relative_path(current_folder(), stamp)));
-    if (!note.empty()) result.output += note + stamp + "\r\n";
+    // Each way of listing the headers also gets the stamp, which the build tool then watches.
+    if (!rules.empty()) {
+      const std::string text = read_file(rules.back(), longest_list);
+      // A relative path has none of the characters that a build tool could misread.
+      const std::string path = host_is_windows ? stamp : relative_path(current_folder(), stamp);
+      if (note_headers(parse_dependency_file(text)) && result.status == 0)
+        write_file(rules.back(), with_prerequisite(text, path));
+    } else if (!lists.empty()) {
+      // For Makefiles, CMake moves the lines of /showIncludes into this file.
+      const std::string text = read_file(lists.back(), longest_list);
+      if (note_headers(split(text, "\n")) && result.status == 0)
+        write_file(lists.back(), text + stamp + "\n");
+    } else if (const ShownIncludes shown = parse_shown_includes(result.output);
+               note_headers(shown.headers)) {
+      result.output += shown.note + stamp + (host_is_windows ? "\r\n" : "\n");
+    }
   }
 
   Findings judge() override {
@@ -78,11 +78,18 @@ class CompileStep : public Step {
   }
 
  private:
-  /// Returns whether the file is named like one of CUDA's headers.
-  bool note_header(const std::string& path) {
+  static constexpr size_t longest_list = size_t{64} << 20;
+
+  /// Returns whether any of the files is named like one of CUDA's headers.
+  bool note_headers(const Strings& paths) {
+    for (const std::string& path : paths) note_header(host_is_windows ? clean_path(path) : path);
+    return uses_toolkit_;
+  }
+
+  void note_header(const std::string& path) {
     by_clang_ = by_clang_ || ends_with(path, "/__clang_cuda_runtime_wrapper.h");
     const CudaHeader header = cuda_header(path);
-    if (header.component == nullptr) return false;
+    if (header.component == nullptr) return;
     uses_toolkit_ = true;
     const BuildRecord& record = build().record;
     const auto is_own = [&](const std::string& own) {
@@ -91,7 +98,6 @@ class CompileStep : public Step {
     const bool own = any(record.own_includes, is_own);
     // nvcc spells its folders as "bin/../include".
     if (!own && !has(record.own_includes, real_path(header.folder))) strangers_.push_back(path);
-    return true;
   }
 
   Findings explain_header(const std::string& name, const Component& component) {

@@ -45,7 +45,8 @@ struct Route {
 
 Route route_to(const Context& context, const std::string& file, const std::string& folder,
                const Strings& words) {
-  for (const std::string option : {"-I", "-isystem", "-L", "/I"}) {
+  for (const std::string option :
+       {"-I", "-isystem", "-L", "/I", "-imsvc", "-external:I", "-LIBPATH:"}) {
     for (const std::string& value : option_values(words, option)) {
       if (same_file(value, folder)) return {fmt::format("{} {}", option, value), {}};
     }
