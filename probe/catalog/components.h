@@ -12,7 +12,7 @@ struct Component {
     Driver,
     Headers,
     Tool,
-    /// A file of the compiler's, under nvvm/.
+    /// A file that compiling needs, such as those under nvvm/.
     CompilerFile,
   };
   enum Trait : unsigned {
@@ -54,6 +54,7 @@ struct Component {
   /// The first CUDA release that has it, and the first that no longer does.
   std::string_view since = {};
   std::string_view until = {};
+  /// What has taken its place, by that release or in the product's newer versions.
   std::string_view successor = {};
 
   const Package& package() const { return package_named(package_name); }

@@ -21,6 +21,7 @@ struct KnownComponents {
   const Component* libdevice = &component_named("libdevice");
   const Component* cicc = &component_named("cicc");
   const Component* nvcc = &component_named("nvcc");
+  const Component* msbuild_rules = &component_named("visual_studio_integration");
   const Component* bin2c = &component_named("bin2c");
   const Component* cuobjdump = &component_named("cuobjdump");
   const Component* cupti = &component_named("cupti");

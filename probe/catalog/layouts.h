@@ -39,6 +39,10 @@ const LayoutFacts& facts_of(Layout layout);
 
 /// The folders under nvidia/ of the wheels up to CUDA 12, the runtime first.
 const Strings& separate_wheel_folders();
+/// Where Visual Studio's -T cuda= looks for the rules that call nvcc.
+inline constexpr const char* msbuild_rules_folder =
+    "extras/visual_studio_integration/MSBuildExtensions";
+
 /// What lies in nvcc's own folder, and has to be beside nvcc in a view.
 const Strings& nvcc_helpers();
 

@@ -4,12 +4,20 @@
 
 #include "catalog/components.h"
 #include "catalog/layouts.h"
+#include "catalog/platforms.h"
 
 namespace cudaredist {
 
 /// The package that gives a toolkit of this release the component, as `manager` installs it, with
 /// the pin that keeps it in the release. Empty if that manager has none with these files.
-std::string package_to_install(Manager manager, const Component& component, const Version& cuda);
+std::string package_to_install(Manager manager, const Component& component, const Version& cuda,
+                               const Platform& platform);
+
+/// False for a package that NVIDIA does not make for that platform.
+bool is_made_for(const Package& package, const Platform& platform);
+
+/// The package whose archive has the component in that release.
+const Package& archived_in(const Component& component, const Version& cuda);
 
 /// The key of NVIDIA's archive with the component in that release; empty if there is none.
 std::string archive_with(const Component& component, const Version& cuda);

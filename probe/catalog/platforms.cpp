@@ -16,12 +16,12 @@ bool Platform::admits(const Binary& binary) const {
 const std::vector<Platform>& all_platforms() {
   // clang-format off
   static const std::vector<Platform> rows{
-    {"linux-x86_64",   false, Machine::X86_64,  "x86_64 amd64 x64", "x86_64-linux",  "x86_64-linux-gnu"},
-    {"linux-sbsa",     false, Machine::Arm64,   "aarch64 arm64",    "sbsa-linux",    "aarch64-linux-gnu"},
-    {"linux-aarch64",  false, Machine::Arm64,   "aarch64 arm64",    "aarch64-linux", "aarch64-linux-gnu"},
-    {"linux-ppc64le",  false, Machine::Ppc64le, "ppc64le ppc64el",  "ppc64le-linux", "powerpc64le-linux-gnu"},
-    {"windows-x86_64", true,  Machine::X86_64,  "x86_64 amd64 x64", "x64",           "x86_64"},
-    {"windows-arm64",  true,  Machine::Arm64,   "aarch64 arm64",    "arm64",         "arm64"},
+    {"linux-x86_64",   false, Machine::X86_64,  "x86_64 amd64 x64", "x86_64-linux",  "x86_64-linux-gnu",      "linux-64"},
+    {"linux-sbsa",     false, Machine::Arm64,   "aarch64 arm64",    "sbsa-linux",    "aarch64-linux-gnu",     "linux-aarch64"},
+    {"linux-aarch64",  false, Machine::Arm64,   "aarch64 arm64",    "aarch64-linux", "aarch64-linux-gnu",     "linux-aarch64"},
+    {"linux-ppc64le",  false, Machine::Ppc64le, "ppc64le ppc64el",  "ppc64le-linux", "powerpc64le-linux-gnu", "linux-ppc64le"},
+    {"windows-x86_64", true,  Machine::X86_64,  "x86_64 amd64 x64", "x64",           "x86_64",                "win-64"},
+    {"windows-arm64",  true,  Machine::Arm64,   "aarch64 arm64",    "arm64",         "arm64",                 "win-arm64"},
   };
   // clang-format on
   return rows;

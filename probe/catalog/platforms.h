@@ -15,6 +15,8 @@ struct Platform {
   const char* folder;
   /// Debian's multiarch folder on Linux; the wheels' DLL folder on Windows.
   const char* triplet;
+  /// conda's name for it.
+  const char* conda_name;
 
   /// Where a classic toolkit has its libraries: lib/x64 on Windows, else `on_linux`.
   std::string library_folder(const char* on_linux = "lib") const;

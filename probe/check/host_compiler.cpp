@@ -115,8 +115,10 @@ HostCompiler installed_fit(Context& context, const HostCompiler& refused, const 
         if (!starts_with(entry, stem)) continue;
         const Version numbered = Version::parse(text_after(entry, stem + "-"));
         if ((entry == stem || numbered.known()) && fits({"", family, numbered}, limits)) {
-          ranked.emplace(std::pair{family == refused.family, numbered.major_part()},
-                         join_path(folder, entry));
+          ranked.emplace(
+              std::pair{family == (refused.family == Family::Clang ? Family::Clang : Family::Gcc),
+                        numbered.major_part()},
+              join_path(folder, entry));
         }
       }
     }
@@ -304,9 +306,13 @@ Findings check_host_compiler(Inventory& inventory, const HostCompiler& compiler)
   const Context& context = inventory.context();
   // Visual Studio finds its compiler by itself, and another host's nvcc is not run here.
   if (!is_file(compiler.path) && (compiler.must_be_named() || !context.target.windows())) {
+    const std::string installed =
+        installed_fit(inventory.context(), compiler, read_limits(inventory)).path;
     return {{"host-compiler-missing", Severity::Error,
              fmt::format("nvcc needs a host compiler, and {} was not found.", compiler.path),
-             "install g++, or name a compiler with " + naming(context, compiler, "COMPILER")}};
+             installed.empty()
+                 ? "install g++, or name a compiler with " + naming(context, compiler, "COMPILER")
+                 : naming(context, compiler, installed)}};
   }
   Findings findings = check_glibc(inventory, compiler);
   const Limits limits = read_limits(inventory);

@@ -46,12 +46,20 @@ Findings check_frameworks(Inventory& inventory, bool needs_nvcc) {
   Findings findings;
   Context& context = inventory.context();
   for (const Framework& framework : find_frameworks(context)) {
-    Fix completion;
+    // What makes the framework's own wheels the toolkit.
+    Fix own_wheels;
     for (const auto& wheels : read_prefix(context, framework.site).prefixes) {
-      if (wheels->cuda.major_part() != framework.cuda_major || !wheels->nvcc.empty() || !needs_nvcc)
-        continue;
+      if (wheels->cuda.major_part() != framework.cuda_major) continue;
+      own_wheels = setting(context, "ROOT", wheels->root);
       Inventory own(context, form_toolkits(context, {wheels})[0], {});
-      completion = install_advice(own, own.missing({known().nvcc, known().runtime_headers}));
+      Components missing = own.missing({known().runtime_headers});
+      if (needs_nvcc) missing = own.missing({known().nvcc, known().runtime_headers});
+      if (missing.empty()) continue;
+      const Fix completion = install_advice(own, missing);
+
+      own_wheels =
+          names_a_root(context) ? completion + ", and then name it: " + own_wheels : completion;
+      if (!needs_nvcc || !wheels->nvcc.empty()) continue;
       const bool served =
           inventory.toolkit().cuda() == wheels->cuda && inventory.find(*known().nvcc) != nullptr;
       if (served || framework.cuda_major != inventory.cuda_major()) continue;
@@ -68,8 +76,8 @@ Findings check_frameworks(Inventory& inventory, bool needs_nvcc) {
              "{} in {} uses CUDA {}, but the toolkit is CUDA {}. An extension would load both.",
              framework.name, framework.site, framework.cuda_major,
              inventory.toolkit().cuda().text()),
-         !completion.empty()
-             ? completion
+         !own_wheels.empty()
+             ? own_wheels
              : fmt::format("install {} for CUDA {}, or build with CUDA {}: ", framework.name,
                            inventory.cuda_major(), framework.cuda_major) +
                    download_advice(context, same_major, {})});

@@ -5,6 +5,7 @@
 #include "command/loader.h"
 #include "discover/places.h"
 #include "select/advice.h"
+#include "select/bindings.h"
 #include "select/judge.h"
 
 namespace cudaredist {
@@ -33,10 +34,7 @@ Findings check_agreement(Inventory& inventory) {
   if (!nvcc.empty()) compare("the nvcc on PATH", nvcc, read_compiler(context, nvcc));
   if (elsewhere.empty()) return {};
   // Whoever names a root knows that it is not the shell's.
-  const bool deliberate =
-      !(context.inputs.root + context.options.fetch + context.environment.get("CUDARedist_ROOT") +
-        context.inputs.toolkit_root + context.environment.get("CUDAToolkit_ROOT"))
-           .empty();
+  const bool deliberate = names_a_root(context) || fetches_missing(context);
   const Fix env =
       Fix::command({"cudaredist", "env", "--root", join(inventory.toolkit().roots(), ";")});
   return {{"environment-disagrees", deliberate ? Severity::Note : Severity::Warning,

@@ -108,8 +108,8 @@ Findings Wheel::check_requirements(const Loader::Object& object,
         shown.known()
             ? shown
             : Version{{cuda_major_shown_by(named) != 0 ? cuda_major_shown_by(named) : 12}};
-    const std::string wanted =
-        requirement_name(package_to_install(Manager::Pip, *library.component, cuda));
+    const std::string wanted = requirement_name(
+        package_to_install(Manager::Pip, *library.component, cuda, all_platforms()[0]));
     const auto provides = [&](const std::string& name) {
       return name == "cuda-toolkit" || name == wanted || starts_with(name, wanted + "-cu1");
     };

@@ -59,6 +59,14 @@ std::string cache_folder(const Context& context) {
               setting(context, "CACHE_DIR", "FOLDER"));
 }
 
+bool names_a_root(const Context& context) {
+  const Variables& environment = context.environment;
+  return Version::leading(context.options.fetch).known() ||
+         !(context.inputs.root + context.inputs.toolkit_root + environment.get("CUDARedist_ROOT") +
+           environment.get("CUDAToolkit_ROOT"))
+              .empty();
+}
+
 std::string input_name(const Context& context, const std::string& name) {
   return context.inputs.from_module ? "CUDARedist_" + name
                                     : "--" + replace_all(lower_case(name), "_", "-");

@@ -52,6 +52,9 @@ struct Context {
 
 /// The folder for downloads and views. Throws if the user has none.
 std::string cache_folder(const Context& context);
+/// Whether the user has named a toolkit, by a root or as a release to fetch.
+bool names_a_root(const Context& context);
+
 /// How the user spells the input CUDARedist_<name>.
 std::string input_name(const Context& context, const std::string& name);
 /// What the user types to give the input CUDARedist_<name> that value.

@@ -83,6 +83,10 @@ struct Inputs {
   std::string generator;
   /// What the user gave Visual Studio as -T cuda=.
   std::string visual_studio_toolset;
+  /// The CUDA release whose rules Visual Studio has loaded, by that option or by default.
+  Version visual_studio_cuda;
+
+  bool uses_visual_studio() const { return starts_with(generator, "Visual Studio"); }
 };
 
 }  // namespace cudaredist

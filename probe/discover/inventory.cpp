@@ -163,9 +163,14 @@ Inventory::Lookup Inventory::look_up_file(const Component& component, const Pref
     if (tool && (host_is_windows || context_.target.windows()))
       append(names, {name + ".exe", name + ".bat"});
   }
+  auto folders = tool ? &Prefix::tool_dirs : &Prefix::nvvm_dirs;
+  if (&component == known().msbuild_rules) {
+    folders = &Prefix::msbuild_dirs;
+    names = {fmt::format("CUDA {}.props", toolkit_.cuda().text())};
+  }
   Lookup lookup;
   for (const auto& prefix : prefixes) {
-    for (const std::string& folder : tool ? prefix->tool_dirs : prefix->nvvm_dirs) {
+    for (const std::string& folder : (*prefix).*folders) {
       for (const std::string& name : names) {
         const std::string file = join_path(folder, name);
         if (!is_file(file)) continue;

@@ -62,6 +62,14 @@ void add_extras(const Folder& folder, Prefix& prefix) {
     }
   }
   if (folder.holds("compute-sanitizer")) add_folder(prefix.tool_dirs, folder / "compute-sanitizer");
+  // Nsight Compute's archive has its programs at the top, or in a folder for its version.
+  if (folder.holds("ncu") || folder.holds("ncu.bat")) add_folder(prefix.tool_dirs, folder.path);
+  for (const std::string& version :
+       folder.holds("nsight-compute") ? sorted_names(folder / "nsight-compute") : Strings())
+    add_folder(prefix.tool_dirs, join_path(folder / "nsight-compute", version));
+  if (!prefix.platform->windows) return;
+  add_folder(prefix.msbuild_dirs, folder / msbuild_rules_folder);
+  add_folder(prefix.msbuild_dirs, folder / text_after(msbuild_rules_folder, "extras/"));
 }
 
 void add_dll_folders(const Platform& platform, const std::string& bin, Prefix& prefix) {

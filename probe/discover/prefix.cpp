@@ -149,8 +149,8 @@ bool Prefix::owns_library(const std::string& file) const {
 }
 
 bool Prefix::holds_cuda() {
-  if (!runtime_dir.empty() || !nvcc.empty() || !nvvm_dirs.empty() || !problem.empty() ||
-      !other_platforms.empty()) {
+  if (!runtime_dir.empty() || !nvcc.empty() || !nvvm_dirs.empty() || !msbuild_dirs.empty() ||
+      !problem.empty() || !other_platforms.empty()) {
     return true;
   }
   library_files(all_components().front());

@@ -27,6 +27,7 @@ struct Prefix {
   Strings dll_dirs;
   Strings tool_dirs;
   Strings nvvm_dirs;
+  Strings msbuild_dirs;
 
   /// The compiler itself, never a link or wrapper.
   std::string nvcc;

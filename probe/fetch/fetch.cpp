@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "catalog/known.h"
+#include "catalog/package_names.h"
 #include "fetch/downloader.h"
 #include "fetch/lock_file.h"
 #include "fetch/plan.h"
@@ -138,6 +139,8 @@ Strings fetch_toolkit(Context& context, const std::string& order, const Request&
   Components required = parsed.components;
   append(required, request.required);
   if (request.prefer_nvcc) required.push_back(known().nvcc);
+  if (context.inputs.uses_visual_studio() && has(required, known().nvcc))
+    required.push_back(known().msbuild_rules);
   Components optional;
   for (const Component* component : request.optional) {
     if (!component->package().is_product()) optional.push_back(component);
@@ -152,8 +155,7 @@ Strings fetch_toolkit(Context& context, const std::string& order, const Request&
   for (const PackageRequest& wanted : packages_for(required, optional, cuda, host, target)) {
     const std::string product = wanted.package->redist_product();
     const auto is_in_it = [&](const Component* component) {
-      return component->package().shipped_in(cuda.major_part()).archives ==
-             wanted.package->archives;
+      return archived_in(*component, cuda).archives == wanted.package->archives;
     };
     if (request.completing && !any(required, is_in_it)) continue;
     // A product with no release in the order is looked for on this machine.

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "catalog/known.h"
+#include "catalog/package_names.h"
 #include "catalog/releases.h"
 
 namespace cudaredist {
@@ -156,7 +157,7 @@ std::vector<PackageRequest> packages_for(Components required, const Components& 
     const bool needed = has(required, component);
     const std::string absence = component->absence_from(cuda);
     if (!absence.empty() && needed) throw Error(fmt::format("{} {}.", component->name, absence));
-    const Package& package = component->package().shipped_in(major);
+    const Package& package = archived_in(*component, cuda);
     if (!absence.empty() || (package.archives.empty() && !needed)) continue;
     const bool runs_on_host = component->kind == Component::Kind::Tool ||
                               component->package().role == Package::Role::Compiler;

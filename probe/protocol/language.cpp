@@ -1,10 +1,12 @@
 #include "protocol/language.h"
 
+#include "base/error.h"
 #include "base/files.h"
 #include "check/configure.h"
 #include "check/host_compiler.h"
 #include "discover/python.h"
 #include "protocol/results.h"
+#include "select/advice.h"
 #include "select/bindings.h"
 #include "stage/folders.h"
 #include "stage/staging.h"
@@ -21,7 +23,21 @@ std::string named_clang(const Context& context) {
 
 /// Visual Studio finds both compilers by itself, and Clang is its own host compiler.
 bool takes_host_compiler(const Context& context) {
-  return named_clang(context).empty() && !starts_with(context.inputs.generator, "Visual Studio");
+  return named_clang(context).empty() && !context.inputs.uses_visual_studio();
+}
+
+/// Visual Studio has loaded its CUDA rules before the project ran, and only -T changes them.
+void require_visual_studio_toolset(const Call& call) {
+  const Inputs& inputs = call.context.inputs;
+  const Toolkit& toolkit = call.inventory().toolkit();
+  if (!inputs.uses_visual_studio()) return;
+  const std::string& named = inputs.visual_studio_toolset;
+  // A folder is a root, and has been judged as one. A release means the installer's toolkit.
+  if (!named.empty() && !Version::parse(named).known()) return;
+  if (inputs.visual_studio_cuda == toolkit.cuda() && toolkit.layout() == Layout::Installer) return;
+  throw Error(fmt::format("Visual Studio does not compile with CUDA {} in {} unless it is told to.",
+                          call.inventory().version().text(), toolkit.main->root),
+              compiler_advice(call.inventory(), call.view->folder));
 }
 
 Strings language_flags(const Call& call) {
@@ -95,6 +111,7 @@ Findings check_compilers(Call& call) {
 void prepare_language(Call& call) {
   const View& view = *call.view;
   const Context& context = call.context;
+  require_visual_studio_toolset(call);
   offer_compiler(call);
   Strings flags = language_flags(call);
   const std::string clang = named_clang(context);

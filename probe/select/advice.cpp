@@ -9,12 +9,22 @@ namespace cudaredist {
 namespace {
 
 /// One name for each of `components`; none at all if one of them has no package.
-Strings package_names(Manager manager, const Components& components, const Version& cuda) {
+Strings package_names(const Context& context, Manager manager, const Components& components,
+                      const Version& cuda) {
   Strings names;
   for (const Component* component : components) {
-    const std::string name = package_to_install(manager, *component, cuda);
+    const std::string name =
+        package_to_install(manager, *component, cuda, context.target.platform());
     if (name.empty()) return {};
-    add_unique(names, name);
+    // conda's nvcc brings the rest of the compiler.
+    const bool brought = manager == Manager::Conda && has(components, known().nvcc) &&
+                         component->package().role == Package::Role::Compiler;
+    if (!brought || component == known().nvcc) add_unique(names, name);
+    // Its packages of static libraries have no headers.
+    if (manager == Manager::Conda && component->kind == Component::Kind::Static &&
+        !component->headers.empty())
+      add_unique(names, package_to_install(manager, lead_component(component->package()), cuda,
+                                           context.target.platform()));
   }
   return names;
 }
@@ -55,40 +65,75 @@ Fix conda_advice(const Context& context, const std::string& prefix, const String
   return command_with({program.empty() ? "conda" : program, "install", "-p", prefix}, names);
 }
 
+Strings pip_arguments(Inventory& inventory, Components components, const Version& cuda) {
+  const auto record_of = [&](const Component* component) {
+    return inventory.records().for_cuda(*inventory.toolkit().main, component->package(),
+                                        cuda.major_part());
+  };
+  const auto name_of = [&](const Component* component) {
+    return package_to_install(Manager::Pip, *component, cuda,
+                              inventory.context().target.platform());
+  };
+  // The first wheels of CUDA 13.0 have cicc in the wrong place, and nvcc cannot link.
+  if (has(components, known().cicc) && record_of(known().cicc).version.release() == cuda)
+    return {"--force-reinstall", "--no-deps", name_of(known().nvcc), name_of(known().cicc),
+            name_of(known().crt)};
+
+  // cuBLAS's wheel requires any NVRTC, and pip would take the newest.
+  for (const Component* needed : with_needs(components, cuda.major_part(), true)) {
+    const bool pinned =
+        needed->package().follows_cuda_release() || needed->is_with(known().nvjitlink);
+    if (pinned && needed->kind == Component::Kind::Shared && !name_of(needed).empty() &&
+        needed->absence_from(cuda).empty() && !record_of(needed).version.known())
+      add_unique(components, needed);
+  }
+
+  Strings options;
+  Strings names;
+  for (const Component* component : components) {
+    const Package& package = component->package();
+    const PackageRecord record = record_of(component);
+    const bool lost = record.version.known() && has(inventory.missing({component}), component) &&
+                      (package.is_product() || inventory.refusal(*component).empty()) &&
+                      (!package.follows_cuda_release() || record.version.release() == cuda);
+    // pip does nothing about a package that it lists as installed. A product that works may be
+    // too old to have this part, and any other package has lost files or had them overwritten.
+    const bool too_old =
+        lost && package.is_product() && inventory.find(lead_component(package)) != nullptr;
+    if (lost) options = too_old ? Strings{"--upgrade"} : Strings{"--force-reinstall", "--no-deps"};
+    add_unique(names, lost && !too_old ? fmt::format("{}=={}.*", record.name, record.version.text())
+                                       : name_of(component));
+  }
+  append(options, names);
+  return options;
+}
+
 Fix manager_advice(Inventory& inventory, const Components& components, const Version& cuda) {
   const Context& context = inventory.context();
   const Prefix& main = *inventory.toolkit().main;
-  Strings names = package_names(main.manager(), components, cuda);
+  Strings names = package_names(context, main.manager(), components, cuda);
   if (names.empty()) return {};
   if (main.manager() == Manager::Conda) {
-    if (is_conda_build(context)) return recipe_advice(components, cuda);
+    if (is_conda_build(context)) return recipe_advice(context, components, cuda);
     if (cuda.known()) names.push_back("cuda-version=" + cuda.text());
     return conda_advice(context, main.root, names);
   }
   if (main.manager() != Manager::Pip)
     return command_with({"sudo", main.manager() == Manager::Apt ? "apt" : "dnf", "install"}, names);
 
-  // pip does nothing about a package that it lists as installed, even if its files are not there.
-  for (const Component* component : components) {
-    const Version listed =
-        inventory.records().for_cuda(main, component->package(), cuda.major_part()).version;
-    if (listed.known() && component->package().is_product())
-      return pip_advice(context, main.records_dir,
-                        {"--force-reinstall", "--no-deps",
-                         fmt::format("{}=={}", package_to_install(Manager::Pip, *component, cuda),
-                                     listed.text())});
-    // The first wheels of CUDA 13.0 have cicc in the wrong place, and nvcc cannot link.
-    if (component == known().cicc && listed.release() == cuda) {
-      names = package_names(Manager::Pip, {known().nvcc, known().cicc, known().crt}, cuda);
-      names.insert(names.begin(), "--upgrade");
-    }
-  }
-  return pip_advice(context, main.records_dir, names);
+  return pip_advice(context, main.records_dir, pip_arguments(inventory, components, cuda));
 }
 
 /// For what no package of the toolkit's own manager would cure; empty if there is no such cause.
 Fix special_advice(Inventory& inventory, const Component& component, const Version& cuda) {
   const Package& package = component.package();
+  const Platform& platform = inventory.context().target.platform();
+  if (!is_made_for(package, platform))
+    return fmt::format("build without {}, which NVIDIA does not make for {}", component.name,
+                       platform.name);
+  if (package.is_product() && !component.successor.empty())
+    return fmt::format("use {} in place of {}, which only older versions of {} have",
+                       component.successor, component.name, package.name);
   if (!component.absence_from(cuda).empty()) {
     return component.successor.empty()
                ? fmt::format("use a CUDA release that has {}", component.name)
@@ -111,12 +156,11 @@ bool is_conda_build(const Context& context) {
          !environment.get("BUILD_PREFIX").empty();
 }
 
-Fix recipe_advice(const Components& components, const Version& cuda) {
-  Strings names = package_names(Manager::Conda, components, cuda);
+Fix recipe_advice(const Context& context, const Components& components, const Version& cuda) {
+  Strings names = package_names(context, Manager::Conda, components, cuda);
   const bool compiler = has(components, known().nvcc);
-  remove_where(names, [compiler](const std::string& name) {
-    return compiler && (name == "cuda-nvcc" || name == "cuda-nvvm");
-  });
+  remove_where(names,
+               [compiler](const std::string& name) { return compiler && name == "cuda-nvcc"; });
   const Fix build = Fix::line("the recipe's build requirements", "the compiler for cuda");
   Fix host = Fix::line("the recipe's host requirements", enumerate(names));
   if (!compiler) return host;
@@ -137,13 +181,30 @@ Fix fresh_advice(const Context& context, const Strings& options) {
       options);
 }
 
+Fix compiler_advice(Inventory& inventory, const std::string& view) {
+  const Context& context = inventory.context();
+  if (!context.inputs.uses_visual_studio())
+    return fresh_advice(context, {"-DCMAKE_CUDA_COMPILER=" + inventory.nvcc_path()});
+  const std::string root = "-DCUDARedist_ROOT=" + join(inventory.toolkit().roots(), ";");
+  if (is_folder(join_path(view, msbuild_rules_folder)))
+    return fresh_advice(context, {"-T", "cuda=" + view, root});
+  return "this toolkit has no rules for Visual Studio, so use Ninja from a developer prompt: " +
+         fresh_advice(context, {"-G", "Ninja", root});
+}
+
 Fix download_advice(const Context& context, const VersionRange& range,
                     const Components& components) {
   std::string release = "RELEASE";
   for (const Release& listed : all_releases()) {
     if (range.accepts(listed.version())) release = listed.newest;
   }
-  if (context.inputs.from_module) return setting(context, "FETCH", release);
+  if (context.inputs.from_module) {
+    Strings options{"-DCUDARedist_FETCH=" + release};
+    // A root stays in CMake's cache, and would disagree with the download.
+    if (!context.inputs.root.empty()) options.emplace_back("-UCUDARedist_ROOT");
+    if (!context.inputs.toolkit_root.empty()) options.emplace_back("-UCUDAToolkit_ROOT");
+    return Fix::options(options);
+  }
   Strings names;
   for (const Component* component : components) {
     if (!component->is(Component::Internal) && !component->package().is_product())

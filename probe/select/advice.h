@@ -17,9 +17,12 @@ Fix download_advice(const Context& context, const VersionRange& range,
 /// Takes `folder` out of `variable`, which holds flags or is a search path in the environment.
 Fix removal_advice(const Context& context, const std::string& folder, const std::string& variable);
 /// Adds the components to the conda recipe that is being built.
-Fix recipe_advice(const Components& components, const Version& cuda);
+Fix recipe_advice(const Context& context, const Components& components, const Version& cuda);
 /// Configures the build directory from scratch, with further `options`.
 Fix fresh_advice(const Context& context, const Strings& options = {});
+
+/// Configures from scratch with the compiler of `inventory`, which has its classic shape in `view`.
+Fix compiler_advice(Inventory& inventory, const std::string& view);
 
 /// Whether conda-build or rattler-build is running the build.
 bool is_conda_build(const Context& context);

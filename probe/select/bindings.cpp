@@ -124,10 +124,7 @@ void report_conflict(const Context& context, Candidate first, Candidate second,
           : Fix(fmt::format("unset {}, or make both name one toolkit", other));
   if (first.origin == Origin::CudaCompiler && second.inventory &&
       !second.inventory->nvcc_path().empty()) {
-    resolution.fix = fresh_advice(
-        context, starts_with(context.inputs.generator, "Visual Studio")
-                     ? Strings{"-T", "cuda=" + second.path}
-                     : Strings{"-DCMAKE_CUDA_COMPILER=" + second.inventory->nvcc_path()});
+    resolution.fix = compiler_advice(*second.inventory, second.path);
   }
   first.verdict = Verdict::Conflicts;
   first.detail = other;

@@ -128,7 +128,8 @@ void explain_failure(Context& context, const Request& request, const Bindings& b
         any_toolkit
             ? "require a CUDA of " + request.range.wanted()
             : recipe_advice(
-                  request.required.empty() ? Components{known().cudart} : request.required, {});
+                  context, request.required.empty() ? Components{known().cudart} : request.required,
+                  {});
   } else if (bindings.any()) {
     resolution.fix = fmt::format("point {} at a toolkit{}, or leave it out to search",
                                  origin_name(bindings.origin()), any_toolkit ? " that does" : "");

@@ -70,6 +70,9 @@ void link_compiler(FilePlan& plan, const View& view) {
     for (const std::string& folder : nvvm->prefix->nvvm_dirs)
       link_if_there(plan, "view/nvvm/include", folder + "/include");
   }
+  if (const Item* rules = inventory.find(*known().msbuild_rules))
+    plan.link(join_path("view", msbuild_rules_folder), parent_path(rules->file));
+
   const Item* nvcc = inventory.find(*known().nvcc);
   if (nvcc == nullptr) return;
   plan.link("view/bin/" + file_name(view.compiler()), nvcc->file);

@@ -37,6 +37,8 @@ bool is_classic(const View& view) {
   return std::all_of(items.begin(), items.end(), [&](const Item* item) {
     const Component& component = *item->component;
     if (&component == known().nvcc) return parent_path(item->file, 2) == root;
+    if (&component == known().msbuild_rules)
+      return parent_path(item->file) == join_path(root, msbuild_rules_folder);
     if (!item->include_dir.empty() && !is_inside(item->include_dir, root) &&
         item->include_dir != toolkit.main->runtime_dir)
       return false;

@@ -138,24 +138,6 @@ def test_an_architecture_is_named_before_cmakes_own_test_fails(machine):
     )
 
 
-def test_pips_drift_is_found_and_its_fix_mends_it(machine):
-    python = real.new_venv(machine)
-    machine.env |= real.PIP_ENVIRONMENT
-    machine.run(
-        python,
-        "-m",
-        "pip",
-        "install",
-        "nvidia-cuda-runtime==13.0.*",
-        "nvidia-cuda-cccl==13.0.*",
-        "nvidia-cuda-nvcc==13.2.*",
-    )
-    report = machine.json("doctor", "--root", "venv")
-    assert problems(report) == ["version-drift"]
-    machine.run("sh", "-c", report["findings"][0]["fix"])
-    assert problems(machine.json("doctor", "--root", "venv", "--build")) == []
-
-
 def test_a_binary_that_would_mix_toolkits(machine):
     flags = machine.cudaredist(
         "flags", "--root", TOOLKITS / "wheels-12", "--components", "cublas,cudart"

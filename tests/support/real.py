@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 TOOLKITS = Path(os.environ.get("CUDAREDIST_TEST_TOOLKITS", "/nonexistent"))
+UV = Path(sys.executable).with_name("uv")
 CMAKES = {
     "3.24": TOOLKITS / "cmake-3.24/bin/cmake",
     "system": Path("/usr/bin/cmake"),

@@ -72,6 +72,7 @@ class Case {
   /// The text that cmake/private/ask.cmake would write.
   std::string request_for(const Strings& words) const {
     auto fields = fields_;
+    fields.emplace("action", "find");
     for (const std::string& word : Strings(words.begin() + 1, words.end())) {
       const std::string name = is_digit(word[0]) || word[0] == '=' ? "version"
                                : word[0] == '?'                    ? "optional"
@@ -80,7 +81,7 @@ class Case {
     }
     std::string text = fmt::format(
         "module_version={}\x1e"
-        "action=find\x1ein_script=TRUE\x1estate_dir={}/binary\x1e",
+        "in_script=TRUE\x1estate_dir={}/binary\x1e",
         CUDAREDIST_VERSION, scratch_.path());
     for (const auto& [name, value] : fields) {
       const char* group = contains(name, "_FLAGS")                   ? "flags="
@@ -167,7 +168,9 @@ class Case {
       CHECK((resolution_.chosen != nullptr) == (words[0] == "says"));
       for (size_t index = 1; index < words.size(); ++index) CHECK(contains(said_, words[index]));
     } else if (words[0] == "stops") {
-      CHECK(contains(call_->answer.values["failure"], words[1]));
+      CHECK(contains(replace_all(call_->answer.values["failure"], "'", ""), words[1]));
+    } else if (words[0] == "passes") {
+      CHECK(call_->answer.values["failure"].empty());
     } else if (words[0] == "silent") {
       CHECK(said_.empty());
     } else if (words[0] == "finds" || words[0] == "healthy" || words[0] == "binary") {
