@@ -63,6 +63,24 @@ function(_cudaredist_describe_project)
     string(APPEND text "flags=${name}=${${name}}${end}")
   endforeach()
 
+  # "cmake --fresh" drops the cache, so a fix that has it must give these again.
+  foreach(
+    name
+    IN
+    ITEMS
+      CMAKE_PROJECT_TOP_LEVEL_INCLUDES
+      CMAKE_TOOLCHAIN_FILE
+      CMAKE_BUILD_TYPE
+      CMAKE_GENERATOR_PLATFORM
+      CMAKE_MODULE_PATH
+      CMAKE_PREFIX_PATH
+      CUDARedist_DIR
+  )
+    if(NOT "$CACHE{${name}}" STREQUAL "")
+      string(APPEND text "kept_option=${name}=$CACHE{${name}}${end}")
+    endif()
+  endforeach()
+
   # Only the probe's catalog knows which of these name a component, as CUDNN_ROOT does.
   get_cmake_property(names VARIABLES)
   list(FILTER names INCLUDE REGEX "^(CUDARedist_.+_ROOT|[A-Z]+_(ROOT|ROOT_DIR|HOME|PATH))$")

@@ -29,6 +29,17 @@ function(_cudaredist_verify_try_compile)
   file(WRITE "${CMAKE_BINARY_DIR}/_cudaredist/try_compile.cmake" "${text}")
 endfunction()
 
+# Sets `property` in the scope that the further arguments name. The project's launcher may run
+# commands of its own first, as in ". env.sh && ccache". Ours then stands after the last of them.
+function(_cudaredist_chain ours theirs)
+  set(before "")
+  if(theirs MATCHES "^(([^'\"]|'[^']*'|\"[^\"]*\")*(&&|;))(.*)$")
+    set(before "${CMAKE_MATCH_1} ")
+    set(theirs "${CMAKE_MATCH_4}")
+  endif()
+  set_property(${ARGN} PROPERTY ${property} "${before}${ours} ${theirs}")
+endfunction()
+
 # Reads `launcher`, `folders` and `special` of its caller. CMake takes the launcher of the target,
 # else of its directory, else the global one, so ours goes before each that the project has set.
 function(_cudaredist_verify_build)
@@ -47,16 +58,16 @@ function(_cudaredist_verify_build)
       if(NOT own)
         set(own "${global}")
       endif()
-      set_property(TARGET ${target} PROPERTY ${property} "${word} ${step} ${level} -- ${own}")
+      _cudaredist_chain("${word} ${step} ${level} --" "${own}" TARGET ${target})
     endforeach()
     foreach(folder IN LISTS folders)
       _cudaredist_get(own DIRECTORY "${folder}" PROPERTY ${property})
       string(FIND "${own}" "${word}" position)
-      if(own AND NOT position EQUAL 0)
-        set_property(DIRECTORY "${folder}" PROPERTY ${property} "${word} ${step} -- ${own}")
+      if(own AND position EQUAL -1)
+        _cudaredist_chain("${word} ${step} --" "${own}" DIRECTORY "${folder}")
       endif()
     endforeach()
-    set_property(GLOBAL PROPERTY ${property} "${word} ${step} -- ${global}")
+    _cudaredist_chain("${word} ${step} --" "${global}" GLOBAL)
   endforeach()
 
   if(NOT CMAKE_HOST_WIN32)

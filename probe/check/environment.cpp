@@ -1,10 +1,10 @@
 #include "check/environment.h"
 
 #include "base/files.h"
-#include "base/macros.h"
 #include "base/sections.h"
 #include "check/driver.h"
 #include "discover/places.h"
+#include "discover/system_libraries.h"
 #include "select/advice.h"
 
 namespace cudaredist {
@@ -106,7 +106,7 @@ Findings check_sysroot(Inventory& inventory, const Components& components) {
   }
   // With this flag, which conda's compilers set, the linker lets such libraries pass.
   if (contains(context.environment.get("LDFLAGS"), "--allow-shlib-undefined")) return {};
-  const Version glibc = header_version(*own + "/features.h", {"__GLIBC__", "__GLIBC_MINOR__"});
+  const Version glibc = glibc_in(*own);
   for (const Component* component : glibc.known() ? components : Components()) {
     const Item* item =
         component->kind == Component::Kind::Shared ? inventory.find(*component) : nullptr;

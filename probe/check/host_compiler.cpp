@@ -1,8 +1,8 @@
 #include "check/host_compiler.h"
 
 #include "base/files.h"
-#include "base/macros.h"
 #include "catalog/releases.h"
+#include "discover/system_libraries.h"
 #include "select/advice.h"
 #include "select/bindings.h"
 
@@ -213,7 +213,7 @@ Version glibc_of(Context& context, const HostCompiler& compiler) {
     if (is_absolute(answer)) sysroot = answer;
   }
   if (sysroot.empty()) sysroot = context.system.top;
-  return header_version(sysroot + "/usr/include/features.h", {"__GLIBC__", "__GLIBC_MINOR__"});
+  return glibc_in(sysroot + "/usr/include");
 }
 
 Findings check_glibc(Inventory& inventory, const HostCompiler& compiler) {

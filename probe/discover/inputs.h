@@ -81,6 +81,8 @@ struct Inputs {
   std::string binary_dir;
   std::string cmake_command;
   std::string generator;
+  /// The cache entries without which a fresh configure would be another build.
+  NamedValues kept_options;
   /// What the user gave Visual Studio as -T cuda=.
   std::string visual_studio_toolset;
   /// The CUDA release whose rules Visual Studio has loaded, by that option or by default.

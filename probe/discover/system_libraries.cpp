@@ -1,8 +1,13 @@
 #include "discover/system_libraries.h"
 
 #include "base/files.h"
+#include "base/macros.h"
 
 namespace cudaredist {
+
+Version glibc_in(const std::string& include_dir) {
+  return header_version(include_dir + "/features.h", {"__GLIBC__", "__GLIBC_MINOR__"});
+}
 
 std::string SystemLibraries::locate(const std::string& name, Machine machine) {
   if (!cached_) {

@@ -8,6 +8,9 @@
 
 namespace cudaredist {
 
+/// The glibc whose headers are in that folder; unknown if there are none.
+Version glibc_in(const std::string& include_dir);
+
 class SystemLibraries {
  public:
   explicit SystemLibraries(const Context& context) : context_(context) {}

@@ -71,6 +71,7 @@ void read_inputs(FieldReader& field, Inputs& inputs) {
   field("CMAKE_GENERATOR", inputs.generator);
   field("visual_studio_toolset", inputs.visual_studio_toolset);
   field("CMAKE_VS_PLATFORM_TOOLSET_CUDA", inputs.visual_studio_cuda);
+  field("kept_option", inputs.kept_options);
   field("quiet", inputs.quiet);
   inputs.skips_path = read_switched_off(field, "CMAKE_FIND_USE_SYSTEM_ENVIRONMENT_PATH");
   inputs.skips_standard_places = read_switched_off(field, "CMAKE_FIND_USE_CMAKE_SYSTEM_PATH");

@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "check/architectures.h"
 #include "discover/places.h"
+#include "discover/system_libraries.h"
 #include "select/advice.h"
 #include "stage/build_record.h"
 #include "stage/folders.h"
@@ -201,6 +202,12 @@ void answer_results(Call& call) {
   answer.set("link_dirs", call.context.system.left_out_of(link_dirs));
   const Item* cupti = inventory.find(*known().cupti);
   answer.set("cupti_include_dir", cupti != nullptr ? cupti->include_dir : "");
+  // From 2.34 on, glibc has the threads in libc itself.
+  const auto has_threads = [](const std::string& folder) {
+    return ends_with(folder, "/usr/include") && glibc_in(folder) >= Version{{2, 34}};
+  };
+  answer.set("threads",
+             any(call.context.inputs.compilers.implicit_includes, has_threads) ? "" : "-lpthread");
   answer.set_flag("windows", call.context.target.windows());
   answer_components(call);
 }

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "protocol/call.h"
 #include "stage/installation.h"
+#include "verify/foreign.h"
 #include "verify/step.h"
 
 namespace cudaredist {
@@ -29,13 +30,31 @@ void answer_module(const std::string& request_file, const Extensions& extensions
   write_file(join_path(parent_path(request_file), "answer.txt"), answer.text());
 }
 
+void finish_installed(Build& build, const std::string& prefix, const Strings& files) {
+  // A packaging job may have the build directory and no toolkit. The linked RPATHs then stay.
+  if (!is_folder(build.record.runtime_dir))
+    return print(
+        stdout,
+        fmt::format("-- CUDARedist: RPATHs stay as they were linked, since {} is not here.\n",
+                    build.record.roots[0]));
+  for (const std::string& line : finish_installation(build, prefix, files))
+    print(stdout, "-- CUDARedist: " + line + "\n");
+
+  // Only a warning, as the project's own RPATH may be meant for another machine.
+  if (parse_verify_level(build.record.verify) == VerifyLevel::Off) return;
+  const std::string destdir = Variables(process_environment()).get("DESTDIR");
+  for (const std::string& file : files) {
+    for (const Finding& finding : judge_rpath(build, destdir + file))
+      print(stderr, "CUDARedist: warning: " + finding_text(finding) + "\n");
+  }
+}
+
 /// Both take a file with a CMake list of paths.
 void serve_installation(const std::string& state_dir, const Strings& arguments) {
   Build build(state_dir);
   const Strings files = split(read_file(arguments[1], size_t{256} << 20), ";");
   if (arguments[0] == "installed") {
-    for (const std::string& line : finish_installation(build, clean_path(arguments.at(2)), files))
-      print(stdout, "-- CUDARedist: " + line + "\n");
+    finish_installed(build, clean_path(arguments.at(2)), files);
   } else {
     for (const auto& [source, name] : bundle_for(build, files))
       print(stdout, fmt::format("{};{};", source, name));

@@ -176,9 +176,15 @@ Fix removal_advice(const Context& context, const std::string& folder, const std:
 }
 
 Fix fresh_advice(const Context& context, const Strings& options) {
-  return command_with(
-      {"cmake", "--fresh", "-S", context.inputs.source_dir, "-B", context.inputs.binary_dir},
-      options);
+  const Inputs& inputs = context.inputs;
+  Strings words{"cmake", "--fresh", "-S", inputs.source_dir, "-B", inputs.binary_dir};
+  const bool same_generator = !has(options, "-G");
+  if (same_generator && !inputs.generator.empty()) append(words, {"-G", inputs.generator});
+  for (const auto& [name, value] : inputs.kept_options) {
+    if (is_on(value) && (same_generator || name != "CMAKE_GENERATOR_PLATFORM"))
+      words.push_back(fmt::format("-D{}={}", name, value));
+  }
+  return command_with(words, options);
 }
 
 Fix compiler_advice(Inventory& inventory, const std::string& view) {

@@ -42,7 +42,7 @@ Strings linker_words(const Strings& command) {
       words.push_back(word);
     }
   }
-  return words;
+  return with_response_files(words);
 }
 
 }  // namespace

@@ -16,9 +16,11 @@ class CompileStep : public Step {
   using Step::Step;
 
   bool prepare(Strings& command) override {
-    // A project's -MMD would beat CMake's -MD, and keep every -isystem header off the list.
-    if (has(command, "-MD"))
-      remove_where(command, [](const std::string& word) { return word == "-MMD"; });
+    // -MMD beats CMake's -MD, and would keep every -isystem header off the list.
+    if (has(words(), "-MMD")) {
+      if (!has(command, "-MMD") && !host_is_windows) command = words();
+      std::replace(command.begin(), command.end(), std::string("-MMD"), std::string("-MD"));
+    }
     return has(words(), "/showIncludes");
   }
 

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/sections.h"
 #include "catalog/headers.h"
+#include "check/driver.h"
 #include "discover/places.h"
 #include "discover/product_copies.h"
 #include "select/advice.h"
@@ -59,6 +60,20 @@ Route route_to(const Context& context, const std::string& file, const std::strin
   return {};
 }
 
+/// Has the project's finders search again, if CMake's cache names `file` or `folder`.
+Fix uncache_advice(const Build& build, const std::string& file, const std::string& folder) {
+  Strings command{"cmake"};
+  for (const std::string& line :
+       split(read_file(build.record.binary_dir + "/CMakeCache.txt"), "\n")) {
+    const std::string value(text_after(line, "="));
+    if (is_absolute(value) && (same_file(value, file) || same_file(value, folder)))
+      command.push_back("-U" + line.substr(0, line.find(':')));
+  }
+  if (command.size() == 1) return {};
+  command.push_back(build.record.binary_dir);
+  return "; if a finder has only cached it: " + Fix::command(command);
+}
+
 Finding foreign_file(Build& build, const Component& component, const std::string& file,
                      const std::string& folder, const Version& release, const Strings& words) {
   Inventory& inventory = build.inventory();
@@ -79,10 +94,8 @@ Finding foreign_file(Build& build, const Component& component, const std::string
   } else if (!route.variable.empty()) {
     finding.fix = removal_advice(inventory.context(), folder, route.variable);
   } else if (!route.flag.empty()) {
-    finding.fix =
-        fmt::format("remove {} from the target or the flags; if a finder has cached it: ",
-                    route.flag) +
-        fresh_advice(inventory.context(), {"-DCUDARedist_ROOT=" + join(build.record.roots, ";")});
+    finding.fix = fmt::format("remove {} from the target or the flags", route.flag) +
+                  uncache_advice(build, file, folder);
   } else {
     finding.fix =
         "link the target to CUDA::toolkit or CUDARedist::toolkit, and name no other toolkit's file "
@@ -156,6 +169,28 @@ Findings judge_library(Build& build, const std::string& file, const Strings& wor
       component != nullptr ? foreign_release(build, *component, file) : Version();
   if (!release.known()) return {};
   return {foreign_file(build, *component, file, parent_path(file), release, words)};
+}
+
+Findings judge_rpath(Build& build, const std::string& binary) {
+  const Binary made = read_binary(binary);
+  for (const std::string& name : made.needed) {
+    const Component* component = linked_component(name);
+    if (component == nullptr) continue;
+    for (const std::string& folder : made.search_folders(parent_path(real_path(binary)))) {
+      const std::string file = join_path(folder, name);
+      if (!is_file(file)) continue;
+      const Version release = foreign_release(build, *component, file);
+      if (!release.known() && !is_stub(file)) break;
+      return {{"rpath-unusable", Severity::Error,
+               fmt::format("{} would load {}, which is {}. This build uses CUDA {}.", binary, file,
+                           release.known() ? "from CUDA " + release.text() : "a stub",
+                           build.inventory().version().text()),
+               fmt::format("remove {} from the link directories, the linker flags, BUILD_RPATH and "
+                           "INSTALL_RPATH",
+                           folder)}};
+    }
+  }
+  return {};
 }
 
 Findings judge_device_code(Build& build, const std::string& object) {

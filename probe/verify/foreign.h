@@ -17,6 +17,9 @@ Findings judge_library(Build& build, const std::string& file, const Strings& wor
 /// By the CUDA release that the device code in an object records.
 Findings judge_device_code(Build& build, const std::string& object);
 
+/// By the first copy of each CUDA library that the RPATH of a program or a library leads to.
+Findings judge_rpath(Build& build, const std::string& binary);
+
 /// The CUDA release, or major, of the other toolkit that a library belongs to; unknown if the
 /// library is not foreign.
 Version foreign_release(Build& build, const Component& component, const std::string& file);

@@ -1,7 +1,6 @@
 // Judges a link by the linker's own list of its inputs, and by what the output will load.
 
 #include "base/files.h"
-#include "check/driver.h"
 #include "check/environment.h"
 #include "select/advice.h"
 #include "verify/foreign.h"
@@ -65,8 +64,9 @@ class LinkStep : public Step {
 
   Findings judge() override {
     Findings findings = judge_objects();
-    if (!names_cuda_ || !findings.empty()) return findings;
+    if (!findings.empty()) return findings;
     const Binary made = read_binary(output());
+    if (!names_cuda_) return judge_unnamed(made);
     for (const std::string& file : traced_ ? used_ : named_libraries()) {
       // The linker may have dropped a shared library that nothing calls.
       const std::string soname = read_binary(file).soname;
@@ -125,7 +125,10 @@ class LinkStep : public Step {
   /// A custom command's compile has not run through the launcher.
   Findings judge_objects() {
     for (const std::string& object : link_.objects) {
-      const bool custom = !contains(object, ".dir") || contains(object, "_generated_");
+      // CMake's own lie in <target>.dir, and keep their source's suffix, as in main.cu.o.
+      const std::string name = file_name(object);
+      const bool custom = !contains(object, ".dir") || contains(name, "_generated_") ||
+                          name.find('.') == name.rfind('.');
       if (!custom || !is_inside(real_path(object), build().record.binary_dir)) continue;
       Findings findings = judge_device_code(build(), object);
       // FindCUDA keeps a list of the headers beside each object.
@@ -136,26 +139,23 @@ class LinkStep : public Step {
     return {};
   }
 
+  /// A linker script, or a link under another name, can bring a library that no word shows.
+  Findings judge_unnamed(const Binary& made) {
+    const int major = cuda_major_shown_by(made);
+    if (major == 0 || linked_component(made.soname) != nullptr) return {};
+    if (major == build().record.cuda.major_part()) return judge_rpath(build(), output());
+    return {{"other-toolkit-linked", Severity::Error,
+             fmt::format("{} needs a library of CUDA {}, but this build uses CUDA {} in {}.",
+                         output(), major, build().record.cuda.text(), build().record.roots[0]),
+             "link the toolkit's targets, and name no other toolkit's file in a linker script"}};
+  }
+
   Findings judge_loading(const Binary& made) {
     Inventory& inventory = build().inventory();
+    if (Findings findings = judge_rpath(build(), output()); !findings.empty()) return findings;
     Components loaded;
     for (const std::string& name : made.needed) {
-      const Component* component = linked_component(name);
-      if (component == nullptr) continue;
-      for (const std::string& folder : made.search_folders(parent_path(real_path(output())))) {
-        const std::string file = join_path(folder, name);
-        if (!is_file(file)) continue;
-        const Version release = foreign_release(build(), *component, file);
-        if (!release.known() && !is_stub(file)) break;
-        return {
-            {"rpath-unusable", Severity::Error,
-             fmt::format("{} would load {}, which is {}. This build uses CUDA {}.", output(), file,
-                         release.known() ? "from CUDA " + release.text() : "a stub",
-                         inventory.version().text()),
-             fmt::format("remove {} from the link directories, BUILD_RPATH and the linker flags",
-                         folder)}};
-      }
-      loaded.push_back(component);
+      if (const Component* component = linked_component(name)) loaded.push_back(component);
     }
     // The rest only the running program decides.
     const bool warned =

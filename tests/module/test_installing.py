@@ -160,3 +160,23 @@ def test_a_bundle_must_have_the_projects_own_cuda_library(machine, root):
         machine, project, "-Dmore=core", "-DCMAKE_INSTALL_RPATH=$ORIGIN/../lib", root=root
     )
     assert machine.loaded(prefix / "bin/app") == {"libcudart": prefix / "lib/libcudart.so.13"}
+
+
+def test_installing_needs_no_toolkit(machine, root):
+    project = machine.project(APP, files=MAIN)
+    project.configure(root=root)
+    project.build()
+    root.rename(machine.folder / "away")
+    project.install(machine.folder / "prefix")
+    (machine.folder / "away").rename(root)
+    loaded = machine.loaded(machine.folder / "prefix/bin/app")
+    assert loaded == {"libcudart": root / "lib/libcudart.so.13"}
+
+
+def test_an_install_rpath_to_another_toolkit_is_warned_of(machine, root):
+    other = made_up.toolkit(machine.folder / "other", "13.0.88")
+    project = machine.project(APP, files=MAIN)
+    prefix = f"-DCMAKE_INSTALL_PREFIX={machine.folder}/prefix"
+    project.configure(prefix, f"-DCMAKE_INSTALL_RPATH={other}/lib64", root=root)
+    said = project.build("--target", "install")
+    assert f"bin/app would load {other}/lib64/libcudart.so.13, which is from CUDA 13.0." in said

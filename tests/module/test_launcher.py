@@ -80,3 +80,21 @@ def test_a_custom_command_may_start_with_a_prefix_of_makes(machine):
     )
     project.configure("-GUnix Makefiles", root=made_up.toolkit(machine.folder / "cuda"))
     assert "V12.9.86" in project.build()
+
+
+@pytest.mark.parametrize("generator", ["Ninja", "Unix Makefiles"])
+@pytest.mark.parametrize("own", ["export MARK=1 &&", "export MARK=1 && sh -c 'true && exec $0 $*'"])
+def test_a_launcher_may_start_with_commands_of_its_own(machine, generator, own):
+    script = write(machine.folder / "cc", '#!/bin/sh\n[ "$MARK" = 1 ] && exec "$@"\n', True)
+    project = machine.project(
+        f"""
+        find_package(CUDARedist REQUIRED)
+        set_property(GLOBAL PROPERTY RULE_LAUNCH_COMPILE [[{own.replace("$", "$$")}]])
+        set(CMAKE_C_COMPILER_LAUNCHER {script})
+        add_executable(app main.c)
+        """,
+        files={"main.c": '#include <stdio.h>\nint main(void) { puts("built"); }'},
+    )
+    project.configure("-G", generator, root=made_up.toolkit(machine.folder / "cuda"))
+    project.build()
+    assert project.run("app") == "built\n"

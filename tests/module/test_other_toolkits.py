@@ -53,6 +53,7 @@ def stopped(project, *options, root, env=None):
         "add_library(a OBJECT main.c)\ntarget_include_directories(a PRIVATE @)",
         "set_property(TARGET app PROPERTY RULE_LAUNCH_COMPILE env)\ntarget_compile_options(app PRIVATE -I@)",
         "set_property(DIRECTORY PROPERTY RULE_LAUNCH_COMPILE env)\ntarget_compile_options(app PRIVATE -I@)",
+        'set_property(GLOBAL PROPERTY RULE_LAUNCH_COMPILE "true && env")\ntarget_compile_options(app PRIVATE -I@)',
     ],
 )
 def test_another_toolkits_header_stops_the_compile(machine, cuda, other, code):
@@ -238,3 +239,27 @@ def test_a_linker_map_is_printed_whole(machine, cuda):
     project = machine.project(APP + "target_link_options(app PRIVATE LINKER:-M)", files=MAIN)
     project.configure(root=cuda)
     assert "LOAD CMakeFiles/app.dir/main.c.o" in project.build()
+
+
+@pytest.mark.parametrize(
+    "option",
+    ["-DCMAKE_C_FLAGS=-MMD", "-DCMAKE_NINJA_FORCE_RESPONSE_FILE=ON", "-DUSER_HEADERS_ONLY=ON"],
+)
+def test_a_list_without_system_headers_hides_nothing(machine, cuda, other, option):
+    body = f"""
+        find_package(CUDARedist REQUIRED)
+        if(USER_HEADERS_ONLY)
+          string(REPLACE -MD -MMD CMAKE_DEPFILE_FLAGS_C "${{CMAKE_DEPFILE_FLAGS_C}}")
+        endif()
+        add_library(a main.c)
+        target_compile_options(a PRIVATE -MMD -isystem{other}/include)
+    """
+    output = stopped(machine.project(body, files=MAIN), "-GNinja", option, root=cuda)
+    assert "[other-toolkit-on-include-path]" in output
+
+
+@pytest.mark.parametrize(("text", "option"), [("INPUT({})", "{}"), ("{}", "-Wl,@{}")])
+def test_a_library_that_only_a_file_names(machine, cuda, other, text, option):
+    listing = write(machine.folder / "inputs.ld", text.format(other / "lib64/libcudart.so"))
+    body = APP.replace("CUDARedist::cudart", f"CUDARedist::toolkit {option.format(listing)}")
+    assert "[other-toolkit-linked]" in stopped(machine.project(body, files=MAIN), root=cuda)

@@ -266,3 +266,16 @@ def test_the_projects_own_cache_entries_do_not_reach_our_code(machine):
     configure(project, "-GNinja", *entries, root=made_up.wheels(machine.folder / "site"))
     assert "/junk" not in project.build("--verbose")
     assert project.run("app") == "13000 13000\n"
+
+
+def test_a_fresh_configure_from_a_fix_is_the_same_build(machine):
+    first, second = (
+        made_up.toolkit(machine.folder / name, name) for name in ("12.9.86", "13.0.88")
+    )
+    project = machine.project("find_package(CUDAToolkit REQUIRED)", "NONE")
+    options = ("-GNinja", "-DCMAKE_BUILD_TYPE=Release", f"-DCMAKE_CUDA_COMPILER={first}/bin/nvcc")
+    project.configure(OVERRIDE, *options, root=second, status=1)
+    machine.run("sh", "-c", re.search(r"Fix: (cmake --fresh.*)", project.output)[1])
+    cache = (project.binary / "CMakeCache.txt").read_text()
+    for entry in ("GENERATOR:INTERNAL=Ninja", "=Release", "CUDARedistOverride.cmake", f"={second}"):
+        assert entry in cache

@@ -1,11 +1,12 @@
 """Programs without .cu files, on real toolkits."""
 
+import re
 import shutil
 
 import pytest
 
 from support import real
-from support.machine import COMMAND, SOURCE, write
+from support.machine import COMMAND, OVERRIDE, SOURCE, write
 from support.real import CMAKES, TOOLKITS, assert_loads_from, assert_versions
 
 COMBINATIONS = [
@@ -242,3 +243,26 @@ def test_another_release_among_the_systems_headers_stays_out(machine, toolkit):
     lacks_cupti = toolkit == "wheels-12"
     output = project.build("--target", "profiled", env=system, status=2 if lacks_cupti else 0)
     assert ("pip install 'nvidia-cuda-cupti-cu12==12.9.*'" in output) == lacks_cupti
+
+
+@pytest.mark.parametrize("cmake", CMAKES)
+def test_the_override_links_what_cmakes_own_module_would(machine, cmake):
+    body = """
+        find_package(CUDAToolkit REQUIRED)
+        message("threads: ${Threads_FOUND} ${CMAKE_USE_PTHREADS_INIT} <${CMAKE_THREAD_LIBS_INIT}>")
+        foreach(name IN ITEMS Threads::Threads CUDA::nvrtc)
+          string(MAKE_C_IDENTIFIER ${name} program)
+          add_executable(${program} main.c)
+          target_link_libraries(${program} ${name})
+        endforeach()
+    """
+    results = []
+    for name, options in (("stock", []), ("ours", [OVERRIDE])):
+        files = {"main.c": "int main(void) {}"}
+        project = machine.project(body, files=files, name=name, cmake=CMAKES[cmake])
+        output = project.configure(f"-DCUDAToolkit_ROOT={TOOLKITS}/conda-12.9", *options)
+        link = (project.binary / "CMakeFiles/Threads__Threads.dir/link.txt").read_text()
+        nvrtc = (project.binary / "CMakeFiles/CUDA__nvrtc.dir/link.txt").read_text()
+        threads = re.search(r"threads: .*?>", output)[0]
+        results.append((threads, "pthread" in link, "/libcuda.s" in nvrtc))
+    assert results[0] == results[1]
