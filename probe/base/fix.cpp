@@ -7,6 +7,14 @@
 namespace cudaredist {
 namespace {
 
+std::string powershell_string(std::string text) {
+  // PowerShell takes typographic quotes for plain ones.
+  for (const std::string quote :
+       {"'", "\xE2\x80\x98", "\xE2\x80\x99", "\xE2\x80\x9A", "\xE2\x80\x9B"})
+    text = replace_all(text, quote, quote + quote);
+  return "'" + text + "'";
+}
+
 std::string command_text(Shell shell, Strings words) {
   for (std::string& word : words) {
     // "-DNAME='a b'" reads better than quotes around the whole option.
@@ -26,7 +34,7 @@ std::string part_text(Shell shell, const Fix::Part& part) {
     case PartKind::Set:
       if (shell == Shell::Cmd) return fmt::format(R"(set "{}={}")", words[0], words[1]);
       if (shell == Shell::Sh) return fmt::format("export {}={}", words[0], shell_word(words[1]));
-      return fmt::format("$env:{} = '{}'", words[0], replace_all(words[1], "'", "''"));
+      return fmt::format("$env:{} = {}", words[0], powershell_string(words[1]));
     case PartKind::Unset:
       if (shell == Shell::Sh) return "unset " + words[0];
       return shell == Shell::Cmd ? fmt::format(R"(set "{}=")", words[0])
@@ -51,8 +59,7 @@ std::string quoted_for(Shell shell, std::string_view word) {
   const bool split_up = shell == Shell::PowerShell &&
                         (contains(word, ",") || (starts_with(word, "-") && contains(word, ".")));
   if (shell_word(word) == word && !split_up) return std::string(word);
-  return shell == Shell::Cmd ? fmt::format("\"{}\"", word)
-                             : "'" + replace_all(word, "'", "''") + "'";
+  return shell == Shell::Cmd ? fmt::format("\"{}\"", word) : powershell_string(std::string(word));
 }
 
 Fix Fix::variable(const std::string& name, const std::string& value) {

@@ -16,6 +16,16 @@ bool is_part_of(const Place& place, const Toolkit& toolkit) {
              [&](const auto& prefix) { return has(toolkit.roots(), prefix->root); });
 }
 
+Fix activation_advice(const std::string& roots) {
+  // cmd cannot take in another program's output, so it gets a new shell.
+  if (user_shell() == Shell::Cmd)
+    return Fix::command({"cudaredist", "run", "--root", roots, "--", "cmd"});
+  Strings words{"cudaredist", "env", "--root", roots};
+  if (user_shell() == Shell::PowerShell) return Fix::command(words) + " | Invoke-Expression";
+  if (host_is_windows) append(words, {"--shell", "sh"});
+  return fmt::format("eval \"$({})\"", Fix::command(words).text());
+}
+
 Findings check_agreement(Inventory& inventory) {
   Context& context = inventory.context();
   Strings elsewhere;
@@ -35,12 +45,10 @@ Findings check_agreement(Inventory& inventory) {
   if (elsewhere.empty()) return {};
   // Whoever names a root knows that it is not the shell's.
   const bool deliberate = names_a_root(context) || fetches_missing(context);
-  const Fix env =
-      Fix::command({"cudaredist", "env", "--root", join(inventory.toolkit().roots(), ";")});
+
   return {{"environment-disagrees", deliberate ? Severity::Note : Severity::Warning,
            fmt::format("Other tools will not use this toolkit: {}.", enumerate(elsewhere)),
-           user_shell() == Shell::Sh ? fmt::format("eval \"$({})\"", env.text())
-                                     : env + " | Invoke-Expression"}};
+           activation_advice(join(inventory.toolkit().roots(), ";"))}};
 }
 
 }  // namespace

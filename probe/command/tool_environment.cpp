@@ -182,26 +182,4 @@ Assignments toolkit_environment(const View& view, const Variables& present) {
   return editor.finish(present);
 }
 
-std::string sh_text(const Assignments& assignments) {
-  std::string text;
-  for (const auto& [name, value] : assignments) {
-    text += value.empty() ? fmt::format("unset {}\n", name)
-                          : fmt::format("export {}={}\n", name, shell_word(value));
-  }
-  return text;
-}
-
-std::string powershell_text(const Assignments& assignments) {
-  std::string text;
-  for (const auto& [name, value] : assignments) {
-    std::string escaped = value;
-    // PowerShell takes typographic quotes for plain ones.
-    for (const std::string quote :
-         {"'", "\xE2\x80\x98", "\xE2\x80\x99", "\xE2\x80\x9A", "\xE2\x80\x9B"})
-      escaped = replace_all(escaped, quote, quote + quote);
-    text += fmt::format("$env:{} = '{}'\n", name, escaped);
-  }
-  return text;
-}
-
 }  // namespace cudaredist

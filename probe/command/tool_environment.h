@@ -16,7 +16,4 @@ Variables without_earlier_additions(Variables environment);
 /// context has the environment that without_earlier_additions() made of `present`.
 Assignments toolkit_environment(const View& view, const Variables& present);
 
-std::string sh_text(const Assignments& assignments);
-std::string powershell_text(const Assignments& assignments);
-
 }  // namespace cudaredist

@@ -139,7 +139,9 @@ int env_command(Context& context, const Options& options) {
   if (options.json) {
     print(stdout, environment_json(*assignments));
   } else {
-    print(stdout, powershell ? powershell_text(*assignments) : sh_text(*assignments));
+    for (const auto& [name, value] : *assignments)
+      print(stdout,
+            Fix::variable(name, value).text(powershell ? Shell::PowerShell : Shell::Sh) + "\n");
   }
   return 0;
 }

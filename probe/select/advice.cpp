@@ -76,8 +76,8 @@ Strings pip_arguments(Inventory& inventory, Components components, const Version
   };
   // The first wheels of CUDA 13.0 have cicc in the wrong place, and nvcc cannot link.
   if (has(components, known().cicc) && record_of(known().cicc).version.release() == cuda)
-    return {"--force-reinstall", "--no-deps", name_of(known().nvcc), name_of(known().cicc),
-            name_of(known().crt)};
+    return {"--upgrade",           "--force-reinstall",   "--no-deps",
+            name_of(known().nvcc), name_of(known().cicc), name_of(known().crt)};
 
   // cuBLAS's wheel requires any NVRTC, and pip would take the newest.
   for (const Component* needed : with_needs(components, cuda.major_part(), true)) {

@@ -40,6 +40,8 @@ def user(machine, repacked):
 @pytest.mark.parametrize("text", list(blocks("cmake")))
 def test_cmake_blocks(user, text):
     project = user.project(text, "CXX", FILES)
+    if text.startswith("cmake_minimum_required"):
+        write(project.source / "CMakeLists.txt", text)
     project.locate = []
     assert "Found CUDARedist" in project.configure(
         f"-DCUDAREDIST_URL={user.repository_of_modules()}"

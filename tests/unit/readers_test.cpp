@@ -1,6 +1,7 @@
 // The readers of requests, dependency files and response files.
 
 #include "catch.h"
+#include "made_up/made_up.h"
 #include "protocol/answer.h"
 #include "protocol/module_request.h"
 #include "verify/command_line.h"
@@ -40,6 +41,19 @@ TEST_CASE("A response file is read as the compiler reads it") {
   CHECK(parse_response_file("-I'a b' \"c\\\"d\"\r\ne\\ f", false) ==
         Strings{"-Ia b", "c\"d", "e f"});
   CHECK(parse_response_file(R"(/I"C:\a b" d\e.obj)", true) == Strings{R"(/IC:\a b)", R"(d\e.obj)"});
+}
+
+TEST_CASE("The lines of /showIncludes are read in any language") {
+  const Scratch scratch;
+  const std::string first = scratch.path() + "/a b.h";
+  write_file(first, "");
+  for (const std::string note : {"Note: including file: ", "Remarque : inclusion du fichier : "}) {
+    const ShownIncludes shown = parse_shown_includes(
+        fmt::format("a.cpp\r\na.cpp(1): warning C4100: unused\r\n{0}{1}\r\n{0}  C:\\x\\cuda.h\r\n",
+                    note, first));
+    CHECK(shown.note == note);
+    CHECK(shown.headers == Strings{first, "C:/x/cuda.h"});
+  }
 }
 
 }  // namespace cudaredist

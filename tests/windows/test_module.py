@@ -1,11 +1,12 @@
 """The module under CMake for Windows, in Wine. .ci/windows runs this with a Windows build."""
 
+import hashlib
 import os
 import shutil
 
 import pytest
 
-from support.machine import MODULES, Machine, write
+from support.machine import COMMAND, MODULES, Machine, write
 from support.mirror import Mirror
 from support.real import TOOLKITS
 
@@ -88,27 +89,54 @@ def test_a_compile_is_verified(machine):
     assert "is from CUDA 12.9, but this build uses CUDA 13.0.88" in build(machine, status=1)
 
 
-def test_a_runtime_is_fetched_from_a_folder(machine):
-    def fill(top):
-        for name in ("include", "lib", "bin/x86_64"):
-            shutil.copytree(
-                WHEELS / name, top / name, ignore=shutil.ignore_patterns("cccl", "nvvm*")
-            )
+def test_a_runtime_is_fetched_from_a_folder_into_paths_that_windows_takes(machine):
+    def copy(*names):
+        def fill(top):
+            for name in names:
+                shutil.copytree(WHEELS / name, top / name)
+
+        return fill
 
     mirror = Mirror(machine.folder / "mirror")
-    mirror.pack("13.0.2", "cuda_cudart", "13.0.96", fill, platform="windows-x86_64")
-    mirror.pack(
-        "13.0.2",
-        "cuda_crt",
-        "13.0.88",
-        lambda top: write(top / "LICENSE", ""),
-        platform="windows-x86_64",
-    )
+    for package, fill in {
+        "cuda_cudart": copy("include", "lib", "bin/x86_64"),
+        "cuda_crt": copy("include/crt"),
+    }.items():
+        mirror.pack("13.0.2", package, "13.0.96", fill, platform="windows-x86_64")
+    body = "find_package(CUDARedist REQUIRED COMPONENTS cudart)"
     options = ["-DCUDARedist_FETCH=13.0.2", f"-DCUDARedist_MIRROR={windows(mirror.folder)}"]
-    output = configure(
-        machine, "find_package(CUDARedist REQUIRED COMPONENTS cudart)", *options, languages="NONE"
-    )
+    output = configure(machine, body, *options, languages="NONE")
     assert f"Found CUDARedist: {windows(machine.folder)}/cache/v1/archives/" in output
+    cache = machine.folder / "cache"
+    longest = max(len(str(path.relative_to(cache))) for path in cache.rglob("*"))
+    assert len(f"C:/Users/{'n' * 20}/AppData/Local/cudaredist/") + longest <= 259
+
+    # CUDARedist 0.1 named an entry by its whole hash.
+    for package in ("cuda_cudart", "cuda_crt"):
+        whole = hashlib.sha256(mirror.archive(package).read_bytes()).hexdigest()
+        (cache / "v1/archives" / whole[:32]).rename(cache / "v1/archives" / whole)
+        mirror.archive(package).unlink()
+    assert "Fetching" not in configure(machine, body, "--fresh", *options, languages="NONE")
+
+
+def test_a_fix_works_as_typed_in_cmd_and_in_powershell(machine):
+    other = machine.folder / "other's"
+    write(other / "cuda_runtime_api.h", "#define CUDART_VERSION 12090\n")
+    machine.env["CPATH"] = f"{windows(other)};Z:/a b's & c"
+    machine.env["CUDARedist_ROOT"] = windows(WHEELS)
+    find = f"{windows(COMMAND)}.exe find".replace("/", "\\")
+
+    def in_cmd(*lines, status):
+        script = write(machine.folder / "typed.cmd", "\r\n".join(["@echo off", *lines]))
+        return machine.run("wine", "cmd", "/c", windows(script).replace("/", "\\"), status=status)
+
+    fix = in_cmd(find, status=1).stderr.splitlines()[-1].split("CPATH: ")[1]
+    assert fix == 'set "CPATH=Z:/a b\'s & c"'
+    assert "CUDA 13.0.88" in in_cmd(fix, find, status=0).stdout
+
+    fix = machine.run("wine", f"{COMMAND}.exe", "find", status=1).stderr.split("CPATH: ")[-1]
+    shown = machine.run(TOOLKITS / "powershell/bin/pwsh", "-Command", f"{fix}\n$env:CPATH")
+    assert shown.stdout == "Z:/a b's & c\n"
 
 
 def test_a_program_links_the_runtimes_dll_and_runs_from_its_bundle(machine):
