@@ -68,6 +68,7 @@ set(
   select/bindings.cpp
   select/choose.cpp
   select/judge.cpp
+  select/package_advice.cpp
   select/request.cpp
   select/resolution.cpp
   select/search_order.cpp

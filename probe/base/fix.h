@@ -28,7 +28,10 @@ struct Fix {
   Fix(const char* text) : Fix(std::string(text)) {}
   Fix(Part::Kind kind, Strings words) : parts{{kind, std::move(words)}} {}
 
-  static Fix command(Strings words) { return {Part::Kind::Command, std::move(words)}; }
+  static Fix command(Strings words, const Strings& more = {}) {
+    append(words, more);
+    return {Part::Kind::Command, std::move(words)};
+  }
   /// Options to add to the command that the user has just run.
   static Fix options(Strings words) { return {Part::Kind::Options, std::move(words)}; }
   /// Sets an environment variable, or unsets it if `value` is empty.

@@ -59,6 +59,18 @@ std::string cache_folder(const Context& context) {
               setting(context, "CACHE_DIR", "FOLDER"));
 }
 
+bool is_conda_build(const Context& context) {
+  const Variables& environment = context.environment;
+  return is_on(environment.get("CONDA_BUILD")) && !environment.get("PREFIX").empty() &&
+         !environment.get("BUILD_PREFIX").empty();
+}
+
+bool is_packager_build(const Context& context) {
+  return is_conda_build(context) ||
+         !(context.environment.get("NIX_BUILD_TOP") + context.environment.get("SPACK_ENV_PATH"))
+              .empty();
+}
+
 bool names_a_root(const Context& context) {
   const Variables& environment = context.environment;
   return Version::leading(context.options.fetch).known() ||

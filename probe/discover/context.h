@@ -52,6 +52,11 @@ struct Context {
 
 /// The folder for downloads and views. Throws if the user has none.
 std::string cache_folder(const Context& context);
+/// Whether conda-build or rattler-build is running the build.
+bool is_conda_build(const Context& context);
+/// Whether conda, Nix or Spack is running the build. They manage RPATHs themselves.
+bool is_packager_build(const Context& context);
+
 /// Whether the user has named a toolkit, by a root or as a release to fetch.
 bool names_a_root(const Context& context);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// What to type, in the words of the package manager that installed the toolkit.
+// The fixes that several findings and failures share.
 
 #include "discover/inventory.h"
 #include "select/request.h"
@@ -16,18 +16,11 @@ Fix download_advice(const Context& context, const VersionRange& range,
                     const Components& components);
 /// Takes `folder` out of `variable`, which holds flags or is a search path in the environment.
 Fix removal_advice(const Context& context, const std::string& folder, const std::string& variable);
-/// Adds the components to the conda recipe that is being built.
-Fix recipe_advice(const Context& context, const Components& components, const Version& cuda);
-/// Configures the build directory from scratch, with further `options`.
+
+/// Configures the same build from scratch, with further `options`.
 Fix fresh_advice(const Context& context, const Strings& options = {});
 
 /// Configures from scratch with the compiler of `inventory`, which has its classic shape in `view`.
 Fix compiler_advice(Inventory& inventory, const std::string& view);
-
-/// Whether conda-build or rattler-build is running the build.
-bool is_conda_build(const Context& context);
-
-/// Whether conda, Nix or Spack is running the build. They manage RPATHs themselves.
-bool is_packager_build(const Context& context);
 
 }  // namespace cudaredist

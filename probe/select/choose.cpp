@@ -7,6 +7,7 @@
 #include "select/advice.h"
 #include "select/bindings.h"
 #include "select/judge.h"
+#include "select/package_advice.h"
 
 namespace cudaredist {
 namespace {
