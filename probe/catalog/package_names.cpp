@@ -33,6 +33,9 @@ bool is_in_a_wheel(const Component& component, const Version& cuda, const Platfo
   const bool before_13 = cuda.major_part() < 13;
   // NVML's wheel has only the header, and that of cu++filt only its licence.
   if (has(Strings{"nvml", "cuxxfilt"}, component.package_name)) return false;
+  if (component.package_name == "cufile" && cuda < Version{{12, 6}}) return false;
+  if (has(Strings{"cuobjdump", "nvdisasm"}, component.package_name))
+    return cuda >= Version{{13, 2}};
   if (component.kind == Component::Kind::Static) {
     if (component.package_name == "cudart") return cuda >= Version{{12, 9}};
     return !before_13 && has(Strings{"culibos", "ptx"}, component.package_name);
@@ -56,6 +59,11 @@ std::string wheel_name(const Component& component, const Version& cuda, const Pl
 }
 
 }  // namespace
+
+bool is_pinned_by_toolkit_wheel(const Package& package, const Version& cuda) {
+  return package.role == Package::Role::Library && package.name != "cccl" &&
+         package.name != "nvjitlink" && cuda >= Version{{11, 8}};
+}
 
 bool is_made_for(const Package& package, const Platform& platform) {
   if (package.name == "cudla") return !platform.windows && platform.machine == Machine::Arm64;

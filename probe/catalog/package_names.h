@@ -13,6 +13,10 @@ namespace cudaredist {
 std::string package_to_install(Manager manager, const Component& component, const Version& cuda,
                                const Platform& platform);
 
+/// True for a library whose own version does not tell its release, so that only the extra of its
+/// name in NVIDIA's cuda-toolkit wheel can pin it.
+bool is_pinned_by_toolkit_wheel(const Package& package, const Version& cuda);
+
 /// False for a package that NVIDIA does not make for that platform.
 bool is_made_for(const Package& package, const Platform& platform);
 

@@ -23,8 +23,8 @@ Findings check_request(Inventory& inventory, const Request& request) {
   Findings findings = check_loader_path(inventory, whole_catalog());
   append(findings, check_dependencies(inventory, libraries));
   append(findings, check_drift(inventory, libraries));
-  append(findings,
-         check_sysroot(inventory, with_needs(request.required, inventory.cuda_major(), false)));
+  append(findings, check_sysroot(inventory, context.inputs.compilers.implicit_includes,
+                                 with_needs(request.required, inventory.cuda_major(), false)));
   append(findings,
          check_frameworks(inventory, request.prefer_nvcc || request.asks_for(known().nvcc)));
   if (const Driver driver = find_driver(context); driver.present())

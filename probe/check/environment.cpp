@@ -86,14 +86,15 @@ Findings check_dependencies(Inventory& inventory, const Components& components) 
   return findings;
 }
 
-Findings check_sysroot(Inventory& inventory, const Components& components) {
+Findings check_sysroot(Inventory& inventory, const Strings& compiler_includes,
+                       const Components& components) {
   const Context& context = inventory.context();
-  const Strings& searched = context.inputs.compilers.implicit_includes;
+
   const std::string& runtime = inventory.toolkit().main->runtime_dir;
-  const auto own = std::find_if(searched.begin(), searched.end(), [](const std::string& folder) {
-    return ends_with(folder, "/usr/include");
-  });
-  if (own == searched.end() || *own == "/usr/include") return {};
+  const auto own =
+      std::find_if(compiler_includes.begin(), compiler_includes.end(),
+                   [](const std::string& folder) { return ends_with(folder, "/usr/include"); });
+  if (own == compiler_includes.end() || *own == "/usr/include") return {};
   const std::string sysroot = parent_path(*own, 2);
   if (context.system.holds(runtime) && !same_file(*own, runtime)) {
     return {

@@ -201,21 +201,6 @@ Finding unsupported(Inventory& inventory, const HostCompiler& compiler, const Li
               : naming(context, compiler, installed)};
 }
 
-Version glibc_of(Context& context, const HostCompiler& compiler) {
-  std::string sysroot = context.target.sysroot;
-  for (const std::string& value :
-       option_values(split_words(replace_all(replace_all(join(nvcc_flags(context), " "), ",", " "),
-                                             "=--", " --")),
-                     "--sysroot"))
-    sysroot = value;
-  if (sysroot.empty() && compiler.family == Family::Gcc) {
-    const std::string answer(trim(context.runner.run({compiler.path, "-print-sysroot"}).output));
-    if (is_absolute(answer)) sysroot = answer;
-  }
-  if (sysroot.empty()) sysroot = context.system.top;
-  return glibc_in(sysroot + "/usr/include");
-}
-
 Findings check_glibc(Inventory& inventory, const HostCompiler& compiler) {
   struct Clash {
     const char* function;
@@ -226,7 +211,9 @@ Findings check_glibc(Inventory& inventory, const HostCompiler& compiler) {
   // with it.
   const std::vector<Clash> clashes{{"rsqrt", {{2, 42}}, "13.2"}, {"sinpi", {{2, 41}}, "13.0"}};
   if (inventory.context().target.windows()) return {};
-  const Version glibc = glibc_of(inventory.context(), compiler);
+  const std::string sysroot = sysroot_of(inventory.context(), compiler);
+  const Version glibc =
+      glibc_in((sysroot.empty() ? inventory.context().system.top : sysroot) + "/usr/include");
   for (const Clash& clash : clashes) {
     if (glibc < clash.glibc || !contains(crt_header(inventory, "math_functions.h"),
                                          fmt::format(" {}(double x);", clash.function)))
@@ -300,6 +287,20 @@ HostCompiler host_compiler_for(Inventory& inventory) {
   HostCompiler substitute = accepted ? HostCompiler() : installed_fit(context, compiler, limits);
   substitute.source = Chooser::Substitute;
   return substitute.path.empty() ? compiler : substitute;
+}
+
+std::string sysroot_of(Context& context, const HostCompiler& compiler) {
+  std::string sysroot = context.target.sysroot;
+  for (const std::string& value :
+       option_values(split_words(replace_all(replace_all(join(nvcc_flags(context), " "), ",", " "),
+                                             "=--", " --")),
+                     "--sysroot"))
+    sysroot = value;
+  if (sysroot.empty() && compiler.family == Family::Gcc) {
+    const std::string answer(trim(context.runner.run({compiler.path, "-print-sysroot"}).output));
+    if (is_absolute(answer)) sysroot = answer;
+  }
+  return sysroot;
 }
 
 Findings check_host_compiler(Inventory& inventory, const HostCompiler& compiler) {

@@ -31,6 +31,9 @@ Strings nvcc_flags(const Context& context);
 /// The one that the user named, else the project's, else a supported one that is installed.
 HostCompiler host_compiler_for(Inventory& inventory);
 
+/// The sysroot that the build names, or that the compiler has of its own; empty if there is none.
+std::string sysroot_of(Context& context, const HostCompiler& compiler);
+
 /// The compiler against crt/host_config.h, and its glibc against crt/math_functions.h.
 Findings check_host_compiler(Inventory& inventory, const HostCompiler& compiler);
 

@@ -34,11 +34,17 @@ Diagnosis diagnose(Context& context, const Request& request, const Resolution& r
   const Components everything = whole_catalog();
 
   append(findings, check_nvcc(inventory));
+  const HostCompiler host = host_compiler_for(inventory);
   if (inventory.find(*known().nvcc) != nullptr) {
-    diagnosis.host_compiler = host_compiler_for(inventory);
+    diagnosis.host_compiler = host;
     append(findings, check_host_compiler(inventory, diagnosis.host_compiler));
-    append(findings, check_architectures(inventory, architectures));
+    std::vector<Architecture> all = architectures_in_flags(nvcc_flags(context));
+    append(all, architectures);
+    append(findings, check_architectures(inventory, all));
   }
+  const std::string sysroot = real_path(sysroot_of(context, host));
+  append(findings, check_sysroot(inventory, {join_path(sysroot, "usr/include")},
+                                 with_needs(request.required, inventory.cuda_major(), false)));
   append(findings, check_drift(inventory, everything));
   append(findings, check_products(inventory, everything));
   append(findings, check_frameworks(inventory, true));

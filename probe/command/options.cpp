@@ -75,6 +75,10 @@ void add_toolkit_commands(CLI::App& app, Options& options) {
       doctor.add_flag("--build", options.build, "Also compile and link a small kernel");
   doctor.add_option("--std", options.standard, "The C++ standard for --build, such as 17")
       ->type_name("NUMBER")
+      ->transform([](const std::string& typed) {
+        return replace_all(replace_all(lower_case(typed), "gnu++", ""), "c++", "");
+      })
+      ->check(CLI::Number.description(""))
       ->needs(build);
   doctor
       .add_option("--binary", options.binary,

@@ -98,7 +98,8 @@ std::string binary_facts(const Diagnosis& diagnosis) {
     std::vector<Strings> rows;
     for (const LoadedLibrary& library : binary.loaded)
       rows.push_back({library.name, library.path.empty() ? "not found" : library.path});
-    for (const std::string& name : binary.outside) rows.push_back({name, "not in this wheel"});
+    for (const std::string& name : binary.outside)
+      rows.push_back({name, "comes from another package"});
     text += fmt::format("  {} loads{}\n", binary.name, rows.empty() ? " no CUDA library." : ":") +
             aligned(rows, "    ");
     Strings releases;

@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "base/files.h"
+#include "check/configure.h"
 #include "check/environment.h"
 #include "check/versions.h"
 #include "command/commands.h"
@@ -91,6 +92,11 @@ int doctor_command(Context& context, const Options& options) {
     request.sought = all_products();
     resolution = choose(context, request);
     diagnosis = diagnose(context, request, resolution);
+  }
+  if (const std::string clang = named_clang(context); !clang.empty() && resolution.chosen) {
+    const View view = stage_for_command(*resolution.chosen);
+    append(diagnosis.findings,
+           check_clang(view.inventory, clang, view.folder, clang_include_flags(view)));
   }
   if (options.build && resolution.chosen) {
     const View view = stage_for_command(*resolution.chosen);

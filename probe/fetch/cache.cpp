@@ -55,6 +55,7 @@ bool Cache::holds(const Archive& archive) const {
 
 void Cache::record_files(const Archive& archive) const {
   const std::string entry = archive_folder(archive);
+  if (is_file(join_path(entry, state_record))) return;
   const std::string folder = join_path(entry, "files");
   const Strings files = files_below(folder);
   write_guarded_file(join_path(entry, count_record), std::to_string(files.size()));

@@ -22,7 +22,7 @@ class Cache {
   const std::string& folder() const { return folder_; }
   std::string archive_folder(const Archive& archive) const;
   bool holds(const Archive& archive) const;
-  /// Records the files that a new entry has.
+  /// Records the files that a new entry has, unless that is done.
   void record_files(const Archive& archive) const;
   /// Removes the entry if some of those have gone or changed, as a cleaner or a CI cache leaves
   /// them.

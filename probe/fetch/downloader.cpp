@@ -59,6 +59,12 @@ std::vector<std::optional<TransferError>> Downloader::transfer(const std::vector
   environment.set("PATH", join(environment.folders("PATH"), path_list_separator));
   environment.set("CUDAREDIST_TRANSFER_CREDENTIALS", mirror_.credentials);
   environment.set("CUDAREDIST_TRANSFER_QUERY", mirror_.query);
+  // As they arrive, so that a download that is stopped leaves no entry without its record.
+  const auto record_arrivals = [&] {
+    for (const Job& job : jobs) {
+      if (job.archive != nullptr && cache_.holds(*job.archive)) cache_.record_files(*job.archive);
+    }
+  };
   const std::string work = cache_.make_work_folder();
   try {
     write_file(work + "/plan.cmake", plan);
@@ -72,9 +78,12 @@ std::vector<std::optional<TransferError>> Downloader::transfer(const std::vector
                            job.archive != nullptr ? job.archive->size.value_or(0) : 0});
     }
     Progress progress(transfers);
-    run_supervised({cmake, "-P", work + "/transfer.cmake"}, environment.assignments(),
-                   [&progress] { progress.show(); });
+    run_supervised({cmake, "-P", work + "/transfer.cmake"}, environment.assignments(), [&] {
+      progress.show();
+      record_arrivals();
+    });
     progress.clear();
+    record_arrivals();
   } catch (const Error&) {
     remove_tree(work);
     throw;
@@ -140,6 +149,7 @@ std::string Downloader::first_offered(const std::string& product, const Strings&
   };
   std::string label =
       mirror_.is_folder() ? first(&Job::source) : std::string(unquote(read_file(answer)));
+  touch_file(answer);
   if (has(labels, label)) return label;
   try {
     const Strings present = mirror_.is_folder() ? Strings() : gather_manifests(product, labels);
@@ -158,7 +168,9 @@ Archives Downloader::manifest(const std::string& product, const std::string& lab
   // A folder is read as it is now. The copy serves when the folder has gone, as it does offline for
   // a server.
   const bool in_place = mirror_.is_folder() && is_file(job.source);
-  if (!in_place && !is_file(job.destination)) {
+  const bool cached = !in_place && is_file(job.destination);
+
+  if (!in_place && !cached) {
     const auto error = transfer({job})[0];
     if (mirror_.is_folder() && !is_folder(mirror_.base))
       throw Error(fmt::format("The mirror {} {}.", mirror_.base, folder_problem(mirror_.base)));
@@ -176,6 +188,7 @@ Archives Downloader::manifest(const std::string& product, const std::string& lab
     Archives archives = parse_manifest(text, job.source);
     if (in_place && read_file(job.destination, text.size() + 1) != text)
       write_guarded_file(job.destination, text);
+    touch_file(job.destination);
     for (Archive& archive : archives) {
       archive.product = product;
       archive.release = label;
@@ -183,6 +196,7 @@ Archives Downloader::manifest(const std::string& product, const std::string& lab
     return archives;
   } catch (const Error&) {
     remove_tree(job.destination);
+    if (cached && !is_file(job.destination)) return manifest(product, label);
     throw;
   }
 }
@@ -224,18 +238,16 @@ Strings Downloader::unpack(const Archives& archives, bool repair) {
   auto cause = TransferError::Cause::Other;
   std::string sha256;
   for (size_t index = 0; index < jobs.size(); ++index) {
-    if (!errors[index]) {
-      cache_.record_files(*jobs[index].archive);
-      continue;
-    }
+    if (!errors[index]) continue;
     failures.emplace_back(errors[index]->what());
     if (cause == TransferError::Cause::Other) {
       cause = errors[index]->cause;
       sha256 = jobs[index].archive->sha256;
     }
     // NVIDIA has regenerated a manifest in place, so our copy may be what is wrong.
-    remove_tree(
-        manifest_job(jobs[index].archive->product, jobs[index].archive->release).destination);
+    if (errors[index]->cause != TransferError::Cause::Other)
+      remove_tree(
+          manifest_job(jobs[index].archive->product, jobs[index].archive->release).destination);
   }
   if (!failures.empty()) throw TransferError(join(failures, "\n"), cause, sha256);
 

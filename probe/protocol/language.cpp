@@ -14,13 +14,6 @@
 namespace cudaredist {
 namespace {
 
-/// The Clang that the user has named as the CUDA compiler; empty if there is none.
-std::string named_clang(const Context& context) {
-  const std::string& variable = context.inputs.compilers.cuda;
-  const std::string& setting = is_on(variable) ? variable : context.environment.get("CUDACXX");
-  return is_clang(setting) ? compiler_program(context, setting) : "";
-}
-
 /// Visual Studio finds both compilers by itself, and Clang is its own host compiler.
 bool takes_host_compiler(const Context& context) {
   return named_clang(context).empty() && !context.inputs.uses_visual_studio();
@@ -43,11 +36,8 @@ void require_visual_studio_toolset(const Call& call) {
 Strings language_flags(const Call& call) {
   const View& view = *call.view;
   const Context& context = call.context;
+  if (!named_clang(context).empty()) return clang_include_flags(view);
   Strings flags;
-  if (!named_clang(context).empty()) {
-    for (const std::string& folder : clang_include_dirs(view)) append(flags, {"-isystem", folder});
-    return flags;
-  }
   // The user's own spelling must stay in the cache. As it lies, that nvcc may not find its parts.
   const std::string& named = context.inputs.compilers.cuda;
   if (is_on(named) && named != call.state.history.our_compiler && view.linked &&

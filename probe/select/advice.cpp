@@ -51,7 +51,7 @@ Fix fresh_advice(const Context& context, const Strings& options) {
     if (is_on(value) && (same_generator || name != "CMAKE_GENERATOR_PLATFORM"))
       words.push_back(fmt::format("-D{}={}", name, value));
   }
-  return Fix::command(words, options);
+  return "start afresh, and add any other options of yours: " + Fix::command(words, options);
 }
 
 Fix compiler_advice(Inventory& inventory, const std::string& view) {
@@ -61,7 +61,7 @@ Fix compiler_advice(Inventory& inventory, const std::string& view) {
   const std::string root = "-DCUDARedist_ROOT=" + join(inventory.toolkit().roots(), ";");
   if (is_folder(join_path(view, msbuild_rules_folder)))
     return fresh_advice(context, {"-T", "cuda=" + view, root});
-  return "this toolkit has no rules for Visual Studio, so use Ninja from a developer prompt: " +
+  return "this toolkit has no rules for Visual Studio, so it needs Ninja. In a developer prompt, " +
          fresh_advice(context, {"-G", "Ninja", root});
 }
 

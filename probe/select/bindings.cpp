@@ -65,6 +65,10 @@ Binding compilers_root(const Context& context) {
                                     inputs.compilers.flags_in("CMAKE_CUDA_FLAGS"));
 }
 
+bool is_clang(const std::string& compiler) {
+  return contains(lower_case(file_name(compiler)), "clang");
+}
+
 Binding compiler_in(const Context& context, const History& history, Origin origin,
                     const std::string& setting) {
   if (!is_on(setting) || setting == history.our_compiler || ends_with(setting, no_compiler))
@@ -159,8 +163,8 @@ Candidates fetched_candidates(Context& context, const Request& request, Search& 
     if (candidates.size() > 1) candidates.resize(1);
     return candidates;
   };
-  // Counting the cache's files takes longer than a warm configure, so that waits for a reason.
-  if (context.inputs.from_module) {
+  // A new build directory checks the cache's files. A later configure does so if it misses one.
+  if (context.inputs.from_module && !history.roots.empty()) {
     Candidates candidates = fetch(false);
     if (!candidates.empty()) judge(candidates[0], request);
     if (!candidates.empty() && candidates[0].serves()) return candidates;
@@ -191,10 +195,6 @@ bool fetches_missing(const Context& context) {
   return lower_case(context.options.fetch) == "missing";
 }
 
-bool is_clang(const std::string& compiler) {
-  return contains(lower_case(file_name(compiler)), "clang");
-}
-
 std::string compiler_program(const Context& context, std::string_view setting) {
   std::string program = clean_path(setting);
   if (!is_file(context.paths.absolute(program))) {
@@ -204,6 +204,12 @@ std::string compiler_program(const Context& context, std::string_view setting) {
   if (contains(program, "/")) return context.paths.absolute(program);
   const std::string found = context.environment.find_program(program);
   return found.empty() ? program : found;
+}
+
+std::string named_clang(const Context& context) {
+  const std::string& variable = context.inputs.compilers.cuda;
+  const std::string& setting = is_on(variable) ? variable : context.environment.get("CUDACXX");
+  return is_clang(setting) ? compiler_program(context, setting) : "";
 }
 
 Bindings bindings_in_variables(Context& context, const Request& request) {

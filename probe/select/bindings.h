@@ -47,7 +47,8 @@ Candidates bound_candidates(Context& context, const Request& request, Search& se
 
 /// The program in a compiler setting such as "nvcc -ccbin g++", as a full path if it can be found.
 std::string compiler_program(const Context& context, std::string_view setting);
-bool is_clang(const std::string& compiler);
+/// The Clang that the user has named as the CUDA compiler; empty if there is none.
+std::string named_clang(const Context& context);
 
 /// These change when a build directory should choose afresh, and when the shell is another.
 std::string variables_fingerprint(Context& context, const Request& request);

@@ -35,22 +35,51 @@ Fix pip_advice(const Context& context, const std::string& site, Strings argument
     return Fix::line("[build-system] requires in pyproject.toml",
                      fmt::format("\"{}\"", join(arguments, R"(", ")")));
   }
+  // Asked to add to a --target folder, pip would replace all of nvidia/ in it.
+  const auto is_installed = [&](const std::string& name) {
+    return is_file(fmt::format("{}/{}/INSTALLER", site, name));
+  };
+  if (!ends_with(site, "-packages") && any(list_folder(site), is_installed))
+    return "this folder is no environment, so use uv: " +
+           Fix::command({"uv", "pip", "install", "--target", site}, arguments);
   for (const auto& [levels, program] : {std::pair{3, "/bin/python"}, {2, "/Scripts/python.exe"}}) {
-    const std::string python = parent_path(site, levels) + program;
+    const std::string prefix = parent_path(site, levels);
+    const std::string python = prefix + program;
     if (!ends_with(site, "-packages") || !is_file(python)) continue;
-    // uv makes environments without pip.
-    const bool uv = !is_folder(site + "/pip") &&
-                    contains(read_file(parent_path(site, levels) + "/pyvenv.cfg"), "\nuv =");
-    return Fix::command(uv ? Strings{"uv", "pip", "install", "--python", python}
-                           : Strings{python, "-m", "pip", "install"},
-                        arguments);
+    // uv and pixi make environments without pip.
+    if (!is_folder(site + "/pip")) {
+      if (contains(read_file(prefix + "/pyvenv.cfg"), "\nuv =") ||
+          !context.environment.find_program("uv").empty())
+        return Fix::command({"uv", "pip", "install", "--python", python}, arguments);
+      if (is_folder(prefix + "/conda-meta"))
+        return Fix::command({"pip", "--python", python, "install"}, arguments);
+    }
+    return Fix::command({python, "-m", "pip", "install"}, arguments);
   }
   return Fix::command({"pip", "install"}, arguments);
 }
 
+/// pixi adds packages to a feature, and only the default environment follows by itself.
+Fix pixi_advice(const std::string& project, const std::string& environment, const Strings& names) {
+  if (environment == "default")
+    return Fix::command({"pixi", "add", "--manifest-path", project}, names);
+  const std::string manifest =
+      read_file(project + "/pixi.toml") + read_file(project + "/pyproject.toml");
+  std::string feature = environment;
+  for (const std::string& line : split(text_after(manifest, "environments]"), "\n")) {
+    const Strings features = split(text_after(line, "["), "\"',]}");
+    if (trim(line.substr(0, line.find('='))) != environment || features.empty()) continue;
+    feature = features[0];
+    break;
+  }
+  return Fix::command({"pixi", "add", "--manifest-path", project, "--feature", feature}, names) +
+         (user_shell() == Shell::PowerShell ? "; " : " && ") +
+         Fix::command({"pixi", "install", "--manifest-path", project, "-e", environment});
+}
+
 Fix conda_advice(const Context& context, const std::string& prefix, const Strings& names) {
-  if (const size_t pixi = prefix.rfind("/.pixi/envs/"); pixi != std::string::npos)
-    return Fix::command({"pixi", "add", "--manifest-path", prefix.substr(0, pixi)}, names);
+  if (ends_with(parent_path(prefix), "/.pixi/envs"))
+    return pixi_advice(parent_path(prefix, 3), file_name(prefix), names);
   // The shell function of an activated micromamba is not on PATH, but its program is in MAMBA_EXE.
   std::string program = context.environment.get("CONDA_EXE").empty()
                             ? file_name(context.environment.get("MAMBA_EXE"))
@@ -86,6 +115,7 @@ Strings pip_arguments(Inventory& inventory, Components components, const Version
 
   Strings options;
   Strings names;
+  Strings extras;
   for (const Component* component : components) {
     const Package& package = component->package();
     const PackageRecord record = record_of(component);
@@ -99,7 +129,11 @@ Strings pip_arguments(Inventory& inventory, Components components, const Version
     if (lost) options = too_old ? Strings{"--upgrade"} : Strings{"--force-reinstall", "--no-deps"};
     add_unique(names, lost && !too_old ? fmt::format("{}=={}.*", record.name, record.version.text())
                                        : name_of(component));
+    if (!lost && is_pinned_by_toolkit_wheel(package, cuda))
+      add_unique(extras, std::string(package.name));
   }
+  if (!extras.empty())
+    names.push_back(fmt::format("cuda-toolkit[{}]=={}.*", join(extras, ","), cuda.text()));
   append(options, names);
   return options;
 }

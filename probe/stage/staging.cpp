@@ -290,6 +290,12 @@ Strings clang_include_dirs(const View& view) {
   return folders;
 }
 
+Strings clang_include_flags(const View& view) {
+  Strings flags;
+  for (const std::string& folder : clang_include_dirs(view)) append(flags, {"-isystem", folder});
+  return flags;
+}
+
 void note_archives_used(const Strings& roots) {
   for (const std::string& root : roots) {
     const size_t files = root.find("/files", root.find("/v1/archives/"));

@@ -15,6 +15,8 @@ void stage(const View& view);
 /// The include folders that Clang must be given, as it looks in /usr/local/include before it looks
 /// in its toolkit.
 Strings clang_include_dirs(const View& view);
+/// The same as options.
+Strings clang_include_flags(const View& view);
 /// Whether the item's include folder has other software's headers too.
 bool is_shared_with_others(const Context& context, const Item& item);
 

@@ -102,6 +102,19 @@ class CompileStep : public Step {
     if (!own && !has(record.own_includes, real_path(header.folder))) strangers_.push_back(path);
   }
 
+  /// Whether this compile would find the header, so that a message names it for another reason.
+  bool searches(const std::string& header, const Component& component) {
+    Strings folders = option_values(words(), "-I");
+    append(folders, option_values(words(), "-isystem"));
+    const Item& item = *build().inventory().find(component);
+    const bool by_nvcc =
+        any(words(), [](const std::string& word) { return ends_with(word, "/nvcc"); });
+    return (by_nvcc && !component.package().is_product()) ||
+           build().inventory().context().system.holds(item.include_dir) ||
+           any(folders,
+               [&](const std::string& folder) { return is_file(join_path(folder, header)); });
+  }
+
   Findings explain_header(const std::string& name, const Component& component) {
     Inventory& inventory = build().inventory();
     const std::string toolkit =
@@ -109,7 +122,9 @@ class CompileStep : public Step {
     if (const Components missing = inventory.missing({&component}); !missing.empty())
       return {{"component-missing", Severity::Error, fmt::format("{} has no {}.", toolkit, name),
                install_advice(inventory, missing)}};
-    if (!is_file(join_path(inventory.find(component)->include_dir, name))) return {};
+    if (!is_file(join_path(inventory.find(component)->include_dir, name)) ||
+        searches(name, component))
+      return {};
     return {{"component-missing", Severity::Error,
              fmt::format("{} has {}, but this target does not look there.", toolkit, name),
              fmt::format("link the target to CUDARedist::{}", component.package().is_product()

@@ -1,6 +1,7 @@
 """Downloads beside other jobs, behind a sign-in page, and from a cache that was damaged."""
 
 import json
+import os
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
@@ -91,3 +92,37 @@ def test_ending_the_command_ends_its_transfers(machine, mirror):
         process.terminate()
         # The stream closes only when every child has gone. One that lived would try again.
         assert "Trying again" not in process.communicate()[1]
+
+
+def test_what_arrived_before_a_stop_heals_too(machine, mirror):
+    with serve(mirror.folder) as server:
+        server.faults["cuda_nvcc/"] = ["stall"]
+        command = [COMMAND, "fetch", "12.9.1", "--mirror", server.url]
+        process = subprocess.Popen(command, env=machine.env, stderr=subprocess.PIPE, text=True)
+        assert any(" of " in line for line in process.stderr)
+        process.terminate()
+        process.communicate()
+    next((machine.cache / "v1/archives").rglob("cuda_runtime_api.h")).unlink()
+    assert machine.json("fetch", "12.9.1")["version"] == "12.9.86"
+
+
+def test_a_new_build_directory_heals_any_file(machine, mirror):
+    machine.cudaredist("fetch", "12.9.1")
+    header = next((machine.cache / "v1/archives").rglob("cuda.h"))
+    header.write_text("")
+    project = machine.project("find_package(CUDARedist REQUIRED)", "NONE")
+    project.configure("-DCUDARedist_FETCH=12.9.1")
+    assert "cuInit" in header.read_text()
+
+
+def test_a_manifest_is_kept_while_it_serves_and_replaced_when_it_does_not(machine, mirror):
+    with serve(mirror.folder) as server:
+        machine.env["CUDARedist_MIRROR"] = server.url
+        machine.cudaredist("fetch", "12.9.1")
+        (manifest,) = machine.cache.glob("v1/manifests/*")
+        manifest.write_text("")
+        machine.cudaredist("fetch", "12.9.1")
+    os.utime(manifest, (0, 0))
+    machine.cudaredist("fetch", "12.9.1", "nvrtc", status=1)
+    machine.cudaredist("cache", "prune", "--older-than", "30")
+    assert machine.json("fetch", "12.9.1")["version"] == "12.9.86"

@@ -263,3 +263,8 @@ def test_a_library_that_only_a_file_names(machine, cuda, other, text, option):
     listing = write(machine.folder / "inputs.ld", text.format(other / "lib64/libcudart.so"))
     body = APP.replace("CUDARedist::cudart", f"CUDARedist::toolkit {option.format(listing)}")
     assert "[other-toolkit-linked]" in stopped(machine.project(body, files=MAIN), root=cuda)
+
+
+def test_an_error_that_only_names_a_header_gets_no_advice(machine, cuda):
+    source = '#include <cuda_runtime_api.h>\n#error "cuda_runtime_api.h is too old"\n'
+    assert "Fix:" not in stopped(machine.project(APP, files={"main.c": source}), root=cuda)

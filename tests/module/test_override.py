@@ -275,7 +275,7 @@ def test_a_fresh_configure_from_a_fix_is_the_same_build(machine):
     project = machine.project("find_package(CUDAToolkit REQUIRED)", "NONE")
     options = ("-GNinja", "-DCMAKE_BUILD_TYPE=Release", f"-DCMAKE_CUDA_COMPILER={first}/bin/nvcc")
     project.configure(OVERRIDE, *options, root=second, status=1)
-    machine.run("sh", "-c", re.search(r"Fix: (cmake --fresh.*)", project.output)[1])
+    machine.run("sh", "-c", re.search(r"of yours: (cmake --fresh.*)", project.output)[1])
     cache = (project.binary / "CMakeCache.txt").read_text()
     for entry in ("GENERATOR:INTERNAL=Ninja", "=Release", "CUDARedistOverride.cmake", f"={second}"):
         assert entry in cache

@@ -148,7 +148,7 @@ def test_the_same_version_may_move_but_another_needs_fresh(machine, override):
     project.configure(root=second)
     check_kernel(project, "wheels-newest")
     assert_loads_from(machine, project.program("kernel"), second, ["libcudart"])
-    assert "Fix: cmake --fresh" in project.configure(root=TOOLKITS / "conda-12.9", status=1)
+    assert "of yours: cmake --fresh" in project.configure(root=TOOLKITS / "conda-12.9", status=1)
     assert "mine:UNINITIALIZED=kept" in (project.binary / "CMakeCache.txt").read_text()
 
 
@@ -165,7 +165,7 @@ def test_an_optional_call_cannot_let_a_changed_compiler_through(machine):
     check_kernel(project, "wheels-13")
     link.unlink()
     link.symlink_to(TOOLKITS / "wheels-newest")
-    assert "Fix: cmake --fresh" in project.configure(status=1)
+    assert "of yours: cmake --fresh" in project.configure(status=1)
 
 
 FALLBACK = """

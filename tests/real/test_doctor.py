@@ -152,3 +152,34 @@ def test_a_binary_that_would_mix_toolkits(machine):
     # NVRTC opens its builtins only once it compiles.
     foreseen = {entry["path"] for entry in report["loads"] if "builtins" not in entry["name"]}
     assert foreseen == set(map(str, machine.loaded("./a.out", env).values()))
+
+
+@pytest.mark.parametrize(
+    ("toolkit", "options", "env", "expected"),
+    [
+        (
+            "wheels-13",
+            ["--build"],
+            {"CUDACXX": "clang++-14"},
+            ["clang-unsupported", "build-failed"],
+        ),
+        ("conda-12.9", ["--build"], {"CUDACXX": "clang++-19"}, []),
+        ("wheels-13", [], {"CUDAFLAGS": "-arch=sm_70"}, ["architecture-unsupported"]),
+        ("wheels-13", ["--build", "--std", "gnu++17"], {}, []),
+        ("wheels-13", ["--build", "--std", "14", "--components", "cccl"], {}, ["build-failed"]),
+    ],
+)
+def test_ready_follows_the_builds_own_settings(machine, toolkit, options, env, expected):
+    doctor = ("doctor", "--root", TOOLKITS / toolkit, *options)
+    report = machine.json(*doctor, env=env, status=int(bool(expected)))
+    assert problems(report) == expected
+    assert "14" not in options or "another C++ standard" in report["findings"][-1]["fix"]
+
+
+def test_a_sysroot_that_is_too_old_for_a_library(machine):
+    features = "#define __GLIBC__ 2\n#define __GLIBC_MINOR__ 12\n"
+    sysroot = write(machine.folder / "sysroot/usr/include/features.h", features).parents[2]
+    script = f'#!/bin/sh\n[ "$1" = -print-sysroot ] && exec echo {sysroot}\nexec g++ "$@"\n'
+    env = {"CXX": write(machine.folder / "g++", script, executable=True)}
+    doctor = ("doctor", "--root", TOOLKITS / "wheels-13", "--components", "cublas")
+    assert problems(machine.json(*doctor, env=env, status=1)) == ["sysroot-unsuitable"]

@@ -92,6 +92,24 @@ def a_component_is_missing(machine, manager):
     return [*DOCTOR, "--components", "nvtx3,nvrtc"]
 
 
+@fault("no-toolkit")
+def pixi_has_an_environment_for_each_major(machine):
+    machine.run("pixi", "init", "project")
+    project = machine.folder / "project"
+    machine.run("pixi", "add", "--feature", "twelve", *CONDA_RUNTIME, cwd=project)
+    machine.run("pixi", "add", "--feature", "thirteen", "cuda-version=13.2", cwd=project)
+    with (project / "pixi.toml").open("a") as manifest:
+        manifest.write('\n[environments]\ncu13 = ["thirteen"]\ncu12 = { features = ["twelve"] }\n')
+    machine.run("pixi", "install", "-e", "cu12", cwd=project)
+    return [*DOCTOR, "--root", project / ".pixi/envs/cu12", "--components", "nvtx3"]
+
+
+@fault("no-toolkit")
+def the_wheels_are_in_a_target_folder(machine):
+    machine.run(sys.executable, "-m", "pip", "install", "--target", "target", *RUNTIME)
+    return [*DOCTOR, "--root", "target", "--components", "nvtx3"]
+
+
 @fault("no-toolkit", "pip", "uv")
 def a_wheel_has_lost_a_file(machine, manager):
     (wheels_in(environment(machine, manager, *RUNTIME)) / "lib/libcudart_static.a").unlink()
@@ -102,6 +120,12 @@ def a_wheel_has_lost_a_file(machine, manager):
 def a_library_pulls_in_another(machine):
     environment(machine, "pip", *RUNTIME)
     return [*DOCTOR, "--components", "cublas"]
+
+
+@fault("no-toolkit")
+def a_library_must_fit_its_linker(machine):
+    environment(machine, "pip", *RUNTIME, *COMPILER)
+    return [*DOCTOR, "--build", "--components", "cusparse"]
 
 
 @fault("no-toolkit")

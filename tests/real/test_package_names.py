@@ -88,6 +88,7 @@ def lay_out(root, layout, cuda, platform, urls=()):
     [
         ("wheels", "12.4", "linux-x86_64", 50),
         ("wheels", "12.9", "linux-x86_64", 50),
+        ("wheels", "13.0", "linux-x86_64", 50),
         ("wheels", "13.2", "linux-x86_64", 50),
         ("wheels", "12.9", "windows-x86_64", 5),
         ("wheels", "13.2", "windows-x86_64", 5),
