@@ -56,7 +56,6 @@ Findings check_frameworks(Inventory& inventory, bool needs_nvcc) {
       if (needs_nvcc) missing = own.missing({known().nvcc, known().runtime_headers});
       if (missing.empty()) continue;
       const Fix completion = install_advice(own, missing);
-
       own_wheels =
           names_a_root(context) ? completion + ", and then name it: " + own_wheels : completion;
       if (!needs_nvcc || !wheels->nvcc.empty()) continue;

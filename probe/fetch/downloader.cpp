@@ -244,8 +244,9 @@ Strings Downloader::unpack(const Archives& archives, bool repair) {
       cause = errors[index]->cause;
       sha256 = jobs[index].archive->sha256;
     }
-    // NVIDIA has regenerated a manifest in place, so our copy may be what is wrong.
-    if (errors[index]->cause != TransferError::Cause::Other)
+    // NVIDIA has regenerated a manifest in place, so our copy may be what is wrong. A folder's
+    // manifest is read anew anyway, and its copy has to serve while the folder is away.
+    if (errors[index]->cause != TransferError::Cause::Other && !mirror_.is_folder())
       remove_tree(
           manifest_job(jobs[index].archive->product, jobs[index].archive->release).destination);
   }

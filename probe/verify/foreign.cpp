@@ -157,7 +157,8 @@ Findings judge_headers(Build& build, const Strings& files, const Strings& words)
   for (const std::string& file : files) {
     Findings findings = judge_header(build, file, words);
     if (findings.empty()) continue;
-    if (build.inventory().find(*cuda_header(file).component) == nullptr) return findings;
+    const Component* component = cuda_header(file).component;
+    if (component != nullptr && build.inventory().find(*component) == nullptr) return findings;
     if (first.empty()) first = findings;
   }
   return first;

@@ -126,3 +126,10 @@ def test_a_manifest_is_kept_while_it_serves_and_replaced_when_it_does_not(machin
     machine.cudaredist("fetch", "12.9.1", "nvrtc", status=1)
     machine.cudaredist("cache", "prune", "--older-than", "30")
     assert machine.json("fetch", "12.9.1")["version"] == "12.9.86"
+
+
+def test_a_failed_download_leaves_a_folders_manifest(machine, mirror):
+    machine.cudaredist("fetch", "12.9.1")
+    mirror.folder.rename(machine.folder / "away")
+    machine.cudaredist("fetch", "12.9.1", "nvrtc", status=1)
+    assert machine.json("fetch", "12.9.1")["version"] == "12.9.86"
