@@ -157,8 +157,7 @@ Findings judge_headers(Build& build, const Strings& files, const Strings& words)
   for (const std::string& file : files) {
     Findings findings = judge_header(build, file, words);
     if (findings.empty()) continue;
-    const Component* component = cuda_header(file).component;
-    if (component != nullptr && build.inventory().find(*component) == nullptr) return findings;
+    if (build.inventory().find(*cuda_header(file).component) == nullptr) return findings;
     if (first.empty()) first = findings;
   }
   return first;
@@ -166,8 +165,8 @@ Findings judge_headers(Build& build, const Strings& files, const Strings& words)
 
 Findings judge_library(Build& build, const std::string& file, const Strings& words) {
   const Component* component = linked_component(file);
-  const Version release =
-      component != nullptr ? foreign_release(build, *component, file) : Version();
+  if (component == nullptr) return {};
+  const Version release = foreign_release(build, *component, file);
   if (!release.known()) return {};
   return {foreign_file(build, *component, file, parent_path(file), release, words)};
 }
