@@ -105,10 +105,11 @@ std::string folder_problem(const std::string& path) {
 }
 
 InputFile::InputFile(const std::string& path) {
-  const FileStatus status = file_status(path);
-  if (status.kind == FileStatus::Kind::File &&
-      file_.open(fs::u8path(path), std::ios::in | std::ios::binary) != nullptr)
-    size_ = status.size;
+  if (!is_file(path) || file_.open(fs::u8path(path), std::ios::in | std::ios::binary) == nullptr)
+    return;
+  // The size of the file that was opened, as another process may have just replaced it.
+  size_ =
+      static_cast<std::uint64_t>(std::max<std::streamoff>(file_.pubseekoff(0, std::ios::end), 0));
 }
 
 std::string InputFile::read(std::uint64_t offset, size_t count) const {

@@ -22,7 +22,12 @@ std::string kernel_source(Inventory& inventory, const Components& components) {
         [item](const std::string& name) { return is_file(join_path(item->include_dir, name)); });
     if (header != headers.end()) includes += fmt::format("#include <{}>\n", *header);
   }
+  // An old nvcc often fails on these headers of a new standard library.
   return includes + R"(#include <cuda_fp16.h>
+#include <chrono>
+#include <memory>
+#include <string>
+#include <type_traits>
 __global__ void halve(__half* value) { *value = __float2half(0.5f); }
 int main() { halve<<<1, 1>>>(nullptr); }
 )";

@@ -1,5 +1,6 @@
 """Downloads beside other jobs, behind a sign-in page, and from a cache that was damaged."""
 
+import itertools
 import json
 import os
 import subprocess
@@ -133,3 +134,16 @@ def test_a_failed_download_leaves_a_folders_manifest(machine, mirror):
     mirror.folder.rename(machine.folder / "away")
     machine.cudaredist("fetch", "12.9.1", "nvrtc", status=1)
     assert machine.json("fetch", "12.9.1")["version"] == "12.9.86"
+
+
+def test_a_file_that_is_being_replaced_is_read_whole(machine, mirror):
+    manifest = mirror.manifest_path("12.9.1")
+    text, draft = manifest.read_text(), machine.folder / "draft"
+    with ThreadPoolExecutor(1) as pool:
+        reader = pool.submit(lambda: [machine.cudaredist("manifest", manifest) for _ in range(300)])
+        for padding in itertools.cycle(["", " " * 100]):
+            draft.write_text(padding + text)
+            draft.replace(manifest)
+            if reader.done():
+                break
+    assert len({run.stdout for run in reader.result()}) == 1

@@ -183,3 +183,10 @@ def test_a_sysroot_that_is_too_old_for_a_library(machine):
     env = {"CXX": write(machine.folder / "g++", script, executable=True)}
     doctor = ("doctor", "--root", TOOLKITS / "wheels-13", "--components", "cublas")
     assert problems(machine.json(*doctor, env=env, status=1)) == ["sysroot-unsuitable"]
+
+
+def test_a_standard_library_that_nvcc_cannot_read_is_named(machine):
+    header = write(machine.folder / "c++/99/chrono", "#error too new\n")
+    doctor = ("doctor", "--build", "--root", TOOLKITS / "conda-12.9")
+    report = machine.json(*doctor, env={"CUDAFLAGS": f"-I{header.parent}"}, status=1)
+    assert "libstdc++" in report["findings"][-1]["message"]
