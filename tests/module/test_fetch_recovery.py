@@ -138,12 +138,13 @@ def test_a_failed_download_leaves_a_folders_manifest(machine, mirror):
 
 def test_a_file_that_is_being_replaced_is_read_whole(machine, mirror):
     manifest = mirror.manifest_path("12.9.1")
-    text, draft = manifest.read_text(), machine.folder / "draft"
+    versions = [write(machine.folder / f"{n}", " " * n + manifest.read_text()) for n in (0, 100)]
+    draft = machine.folder / "draft"
     with ThreadPoolExecutor(1) as pool:
         reader = pool.submit(lambda: [machine.cudaredist("manifest", manifest) for _ in range(300)])
-        for padding in itertools.cycle(["", " " * 100]):
-            draft.write_text(padding + text)
-            draft.replace(manifest)
+        for version in itertools.cycle(versions):
+            os.link(version, draft)
+            os.replace(draft, manifest)
             if reader.done():
                 break
     assert len({run.stdout for run in reader.result()}) == 1
