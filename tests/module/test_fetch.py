@@ -237,3 +237,28 @@ def test_a_proxy_is_honoured(machine, mirror, server):
         machine.cudaredist("fetch", "12.9.1", env={"http_proxy": proxy.url})
     assert server.requests == []
     assert proxy.requests[0] == f"{server.url}/cuda/redist/redistrib_12.9.1.json"
+
+
+def test_visual_studio_gets_its_rules_with_the_compiler(machine):
+    def parts(*names):
+        return lambda top: made_up.lay_out("windows", top, "12.9.86", *names)
+
+    rules = "visual_studio_integration/MSBuildExtensions/CUDA 12.9.props"
+    mirror = Mirror(machine.folder / "windows-mirror")
+    for package, fill in {
+        "cuda_cudart": parts("runtime"),
+        "cuda_nvcc": parts("compiler", "crt"),
+        "cuda_cccl": parts("cccl"),
+        "visual_studio_integration": lambda top: write(top / rules, ""),
+    }.items():
+        mirror.pack("12.9.1", package, "12.9.86", fill, platform="windows-x86_64")
+    # That generator does not exist on this host, so the project only takes its name.
+    body = f"""
+        set(CMAKE_GENERATOR "Visual Studio 17 2022")
+        find_package(CUDARedist REQUIRED COMPONENTS nvcc)
+        file(COPY_FILE "${{CUDARedist_VIEW_DIR}}/extras/{rules}" "${{CMAKE_BINARY_DIR}}/rules")
+    """
+    project = machine.project(body, "NONE")
+    options = ("-DCUDARedist_FETCH=12.9.1", "-DCUDARedist_PLATFORM=windows-x86_64")
+    project.configure(*options, env={"CUDARedist_MIRROR": mirror.folder})
+    assert (project.binary / "rules").exists()
