@@ -183,9 +183,11 @@ void make_folders(const std::string& path) {
 }
 
 void make_guarded_folder(const std::string& path) {
-  if (is_folder(path)) return require_guarded(path);
-  make_folders(path);
-  guard(path);
+  if (!is_folder(path)) {
+    make_folders(path);
+    guard(path);
+  }
+  require_guarded(path);
 }
 
 void write_guarded_file(const std::string& path, std::string_view content) {

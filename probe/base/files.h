@@ -60,7 +60,7 @@ void duplicate_file(const std::string& from, const std::string& to);
 void write_guarded_file(const std::string& path, std::string_view content);
 void write_program(const std::string& path, std::string_view content);
 void make_folders(const std::string& path);
-/// Makes a folder that only its owner can change. Throws if it is there and others can change it.
+/// Makes a folder that only its owner can change. Throws if others can change it after all.
 void make_guarded_folder(const std::string& path);
 void make_link(const std::string& target, const std::string& link);
 

@@ -111,8 +111,10 @@ std::vector<CacheEntry> Cache::entries() const {
     for (const std::string& name : sorted_names(parent)) {
       const std::string path = join_path(parent, name);
       const std::string record = join_path(path, cache_entry_record);
-      if (name.size() < fingerprint_size || !is_hex(name, name.size()) || !is_file(record))
-        continue;
+      const bool ours = kind == std::string_view("view")
+                            ? is_hex(name, fingerprint_size)
+                            : is_hex(name, 64) || is_hex(name, short_hash_size);
+      if (!ours || !is_file(record)) continue;
       const std::string text = read_file(record, 4096);
       found.push_back({kind, text.substr(0, text.find('\n')), path, size_below(path),
                        file_status(record).modified});
