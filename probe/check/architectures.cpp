@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "catalog/releases.h"
+#include "check/host_compiler.h"
 #include "discover/nvcc.h"
 #include "select/choose.h"
 
@@ -86,6 +87,12 @@ std::vector<Architecture> parse_architectures(std::string_view typed) {
 std::vector<Architecture> listed_architectures(const Context& context) {
   const std::string& listed = context.inputs.compilers.architectures;
   return parse_architectures(listed.empty() ? context.environment.get("CUDAARCHS") : listed);
+}
+
+std::vector<Architecture> requested_architectures(const Context& context) {
+  std::vector<Architecture> all = architectures_in_flags(nvcc_flags(context));
+  append(all, listed_architectures(context));
+  return all;
 }
 
 Strings supported_architectures(Inventory& inventory) {

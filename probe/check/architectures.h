@@ -25,6 +25,8 @@ std::vector<Architecture> architectures_in_flags(const Strings& words);
 /// Those in CMAKE_CUDA_ARCHITECTURES, else in CUDAARCHS.
 std::vector<Architecture> listed_architectures(const Context& context);
 
+/// Those, and the ones in nvcc's flags.
+std::vector<Architecture> requested_architectures(const Context& context);
 /// What the toolkit's nvcc compiles for; none without one.
 Strings supported_architectures(Inventory& inventory);
 

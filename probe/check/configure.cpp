@@ -39,12 +39,9 @@ Findings check_request(Inventory& inventory, const Request& request) {
 
 Findings check_device_targets(Inventory& inventory) {
   const Context& context = inventory.context();
-  const std::vector<Architecture> listed = listed_architectures(context);
-  std::vector<Architecture> all = architectures_in_flags(nvcc_flags(context));
-  append(all, listed);
-  Findings findings = check_architectures(inventory, all);
+  Findings findings = check_architectures(inventory, requested_architectures(context));
   if (const Driver driver = find_driver(context); driver.present())
-    append(findings, check_driver(inventory, driver, listed));
+    append(findings, check_driver(inventory, driver, listed_architectures(context)));
   return findings;
 }
 

@@ -38,9 +38,7 @@ Diagnosis diagnose(Context& context, const Request& request, const Resolution& r
   if (inventory.find(*known().nvcc) != nullptr) {
     diagnosis.host_compiler = host;
     append(findings, check_host_compiler(inventory, diagnosis.host_compiler));
-    std::vector<Architecture> all = architectures_in_flags(nvcc_flags(context));
-    append(all, architectures);
-    append(findings, check_architectures(inventory, all));
+    append(findings, check_architectures(inventory, requested_architectures(context)));
   }
   const std::string sysroot = real_path(sysroot_of(context, host));
   append(findings, check_sysroot(inventory, {join_path(sysroot, "usr/include")},

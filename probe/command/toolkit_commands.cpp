@@ -93,14 +93,13 @@ int doctor_command(Context& context, const Options& options) {
     resolution = choose(context, request);
     diagnosis = diagnose(context, request, resolution);
   }
-  if (const std::string clang = named_clang(context); !clang.empty() && resolution.chosen) {
+  const std::string clang = named_clang(context);
+  if (resolution.chosen && (options.build || !clang.empty())) {
     const View view = stage_for_command(*resolution.chosen);
-    append(diagnosis.findings,
-           check_clang(view.inventory, clang, view.folder, clang_include_flags(view)));
-  }
-  if (options.build && resolution.chosen) {
-    const View view = stage_for_command(*resolution.chosen);
-    try_build(view, request_of(options).required, options.standard, diagnosis);
+    if (!clang.empty())
+      append(diagnosis.findings,
+             check_clang(view.inventory, clang, view.folder, clang_include_flags(view)));
+    if (options.build) try_build(view, request_of(options).required, options.standard, diagnosis);
   }
   const bool colour = is_terminal(stdout) && context.environment.get("NO_COLOR").empty() &&
                       context.environment.get("TERM") != "dumb";

@@ -84,25 +84,24 @@ def test_nccl_gets_the_label_for_this_cuda(machine, mirror):
     assert "cuda12.8-archive" in found["components"]["nccl"]["path"]
 
 
-def test_ending_the_command_ends_its_transfers(machine, mirror):
+def stop_a_stalled_fetch(machine, mirror):
+    """Returns what it printed after the signal. The stream closes only when every child has gone."""
     with serve(mirror.folder) as server:
         server.faults["cuda_nvcc/"] = ["stall"]
         command = [COMMAND, "fetch", "12.9.1", "--mirror", server.url]
         process = subprocess.Popen(command, env=machine.env, stderr=subprocess.PIPE, text=True)
         assert any(" of " in line for line in process.stderr)
         process.terminate()
-        # The stream closes only when every child has gone. One that lived would try again.
-        assert "Trying again" not in process.communicate()[1]
+        return process.communicate()[1]
+
+
+def test_ending_the_command_ends_its_transfers(machine, mirror):
+    # A child that lived would try again.
+    assert "Trying again" not in stop_a_stalled_fetch(machine, mirror)
 
 
 def test_what_arrived_before_a_stop_heals_too(machine, mirror):
-    with serve(mirror.folder) as server:
-        server.faults["cuda_nvcc/"] = ["stall"]
-        command = [COMMAND, "fetch", "12.9.1", "--mirror", server.url]
-        process = subprocess.Popen(command, env=machine.env, stderr=subprocess.PIPE, text=True)
-        assert any(" of " in line for line in process.stderr)
-        process.terminate()
-        process.communicate()
+    stop_a_stalled_fetch(machine, mirror)
     next((machine.cache / "v1/archives").rglob("cuda_runtime_api.h")).unlink()
     assert machine.json("fetch", "12.9.1")["version"] == "12.9.86"
 
